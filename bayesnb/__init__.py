@@ -1,0 +1,1 @@
+"""Naive Bayes for statisticians who move R work to Python."""
