@@ -57,6 +57,10 @@ class Levels:
         """`find` for each of `labels`."""
         return np.fromiter(map(self.find, labels), np.intp, len(labels))
 
+    def exact_positions(self, labels: Sequence[Hashable]) -> Ints:
+        """The position of each of `labels` as it is spelt, or -1."""
+        return np.array([self._positions.get(label, -1) for label in labels], dtype=np.intp)
+
     def union(self, other: Levels) -> Levels:
         """The levels that the rows behind both would have had in one column."""
         if self == other or not other.labels:
@@ -70,7 +74,8 @@ class Levels:
             return Levels(tuple(ranked), self.origin, parts)
         declared = [side for side in (self, other) if side.origin == "declared"]
         if not declared:
-            return Levels(tuple(sorted(labels, key=sort_key)), self.origin)
+            origin: Origin = "text" if "text" in (self.origin, other.origin) else "coded"
+            return Levels(tuple(sorted(labels, key=sort_key)), origin)
         return Levels(_extended(declared, labels), "declared")
 
     def index(self, name: Hashable = None) -> pd.Index:

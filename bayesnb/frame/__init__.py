@@ -1,0 +1,1 @@
+"""The one validation boundary: users' data in, checked numbers and factors out."""

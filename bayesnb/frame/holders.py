@@ -1,0 +1,211 @@
+"""The things that users keep data in, each seen as a `Table`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_list_like
+
+from bayesnb.errors import DataError
+from bayesnb.frame.columns import Kind, dtype_kind, read_factor, unwrapped
+from bayesnb.frame.table import Table
+
+# pandas charges some 10 microseconds a column, which only a short, wide frame notices.
+_SHORT_ROWS, _WIDE_COLUMNS = 20_000, 8
+
+
+def as_table(data: Any, unnamed: Sequence[Hashable] | None = None) -> Table:
+    """`data` as a table. The columns of a bare matrix are called `unnamed`, or 0, 1, ..."""
+    if isinstance(data, pd.DataFrame):
+        return _FrameTable(data)
+    if is_contingency_table(data):
+        return _FrameTable(cells_of(data))
+    if isinstance(data, pd.Series):
+        return _one_row(data.index.tolist(), data.tolist(), 0 if data.name is None else data.name)
+    if isinstance(data, Mapping) and not any(map(is_list_like, data.values())):
+        return _one_row(list(data), list(data.values()), 0)
+    if is_sparse(data):
+        return _MatrixTable.of(_tidy_csr(data), unnamed)
+    if isinstance(data, np.ndarray | list | tuple) and not _has_named_fields(data):
+        return _MatrixTable.of(_dense_matrix(data), unnamed)
+    return _FrameTable(as_frame(data))
+
+
+def as_frame(data: Any) -> pd.DataFrame:
+    """A frame from a dict of columns, records, a Polars frame or an Arrow table."""
+    if isinstance(data, pd.DataFrame):
+        return data
+    if hasattr(data, "__arrow_c_stream__"):
+        return _from_arrow(data)
+    if not (isinstance(data, Mapping) or _has_named_fields(data)):
+        advice = " Call .collect() on it first." if hasattr(data, "collect") else ""
+        raise TypeError(
+            f"The data must be a frame, a dict of columns or a matrix, not "
+            f"{type(data).__name__}.{advice}"
+        )
+    try:
+        return pd.DataFrame(data)
+    except ValueError as error:
+        raise DataError(f"The columns do not make a table: {error}.") from None
+
+
+def is_sparse(data: Any) -> bool:
+    scipy_sparse = sys.modules.get("scipy.sparse")
+    return scipy_sparse is not None and bool(scipy_sparse.issparse(data))
+
+
+def is_contingency_table(data: Any) -> bool:
+    return isinstance(data, pd.Series) and isinstance(data.index, pd.MultiIndex)
+
+
+def cells_of(counts: pd.Series[Any]) -> pd.DataFrame:
+    """The cells of a contingency table. Every variable is a factor, as in R."""
+    if None in counts.index.names:
+        raise DataError("A contingency table needs a name for each level of its MultiIndex.")
+    factors = {n: read_factor(counts.index.get_level_values(n), n) for n in counts.index.names}
+    columns = {n: pd.Categorical.from_codes(f.codes, f.levels.index()) for n, f in factors.items()}  # type: ignore[arg-type]
+    return pd.DataFrame(columns, index=counts.index)
+
+
+class _FrameTable(Table):
+    def __init__(self, frame: pd.DataFrame) -> None:
+        super().__init__(frame.columns.tolist(), frame.index)
+        self._frame = frame
+        self._by_name = frame.columns.nlevels == 1 and len(self._positions) == len(self.names)
+
+    def _column(self, position: int) -> Any:
+        if self._by_name and isinstance(name := self.names[position], str):
+            return unwrapped(self._frame[name])
+        return unwrapped(self._frame.iloc[:, position])
+
+    def _dtype_kinds(self) -> list[Kind | None]:
+        dtypes = self._frame.dtypes.tolist()
+        distinct = {id(dtype): dtype for dtype in dtypes}
+        kinds = {key: dtype_kind(dtype) for key, dtype in distinct.items()}
+        return [kinds[id(dtype)] for dtype in dtypes]
+
+    def _matrix(self, positions: list[int]) -> Any:
+        dtypes = self._frame.dtypes.to_numpy()[positions].tolist()
+        distinct = list({id(dtype): dtype for dtype in dtypes}.values())
+        if any(isinstance(dtype, pd.SparseDtype) for dtype in distinct):
+            return _sparse_columns(self._part(positions))
+        plain = all(isinstance(dtype, np.dtype) and dtype.kind in "fiu" for dtype in distinct)
+        if plain and len(positions) >= _WIDE_COLUMNS and len(self._frame) <= _SHORT_ROWS:
+            return self._part(positions).to_numpy().T
+        return None
+
+    def _part(self, positions: list[int]) -> pd.DataFrame:
+        first, count = positions[0], len(positions)
+        if positions != list(range(first, first + count)):
+            return self._frame.take(positions, axis=1)
+        return (
+            self._frame if count == len(self.names) else self._frame.iloc[:, first : first + count]
+        )
+
+
+class _MatrixTable(Table):
+    """A NumPy array or CSR matrix of rows by columns."""
+
+    def __init__(self, matrix: Any, names: Sequence[Hashable], index: pd.Index) -> None:
+        super().__init__(names, index)
+        self._values = matrix
+
+    @classmethod
+    def of(cls, matrix: Any, names: Sequence[Hashable] | None) -> _MatrixTable:
+        rows, columns = matrix.shape
+        if names is not None and len(names) != columns:
+            raise DataError(
+                f"The matrix has {columns:,} columns, but the model was fitted to {len(names):,}."
+            )
+        return cls(matrix, range(columns) if names is None else names, pd.RangeIndex(rows))
+
+    def _column(self, position: int) -> Any:
+        if isinstance(self._values, np.ndarray):
+            return self._values[:, position]
+        return self._values[:, [position]].toarray().ravel()
+
+    def _dtype_kinds(self) -> list[Kind | None]:
+        return [dtype_kind(self._values.dtype)] * len(self.names)
+
+    def _matrix(self, positions: list[int]) -> Any:
+        every = positions == list(range(len(self.names)))
+        if not isinstance(self._values, np.ndarray):
+            return self._values if every else self._values[:, positions]
+        if self._values.dtype.kind in "fiub":
+            return self._values.T if every else None
+        cells = self._values[:, positions].T
+        is_numbers = pd.api.types.infer_dtype(cells.ravel(), skipna=False) in _PLAIN_NUMBERS
+        return cells.astype(np.float64) if is_numbers else None
+
+
+_PLAIN_NUMBERS = ("floating", "integer", "mixed-integer-float")
+
+
+def _one_row(names: list[Hashable], cells: list[Any], label: Hashable) -> Table:
+    row = np.fromiter(cells, dtype=object, count=len(cells))[None]
+    return _MatrixTable(row, names, pd.RangeIndex(1) if label == 0 else pd.Index([label]))
+
+
+def _has_named_fields(data: Any) -> bool:
+    if isinstance(data, np.ndarray):
+        return data.dtype.names is not None
+    return isinstance(data, list | tuple) and len(data) > 0 and isinstance(data[0], Mapping)
+
+
+def _dense_matrix(data: Any) -> np.ndarray[Any, Any]:
+    if isinstance(data, np.ma.MaskedArray):
+        data = pd.DataFrame(data).to_numpy()
+    matrix = np.asarray(data, dtype=None if isinstance(data, np.ndarray) else object)
+    if matrix.ndim not in (1, 2):
+        raise DataError(f"A matrix of predictors has two dimensions, not {matrix.ndim}.")
+    return matrix[:, None] if matrix.ndim == 1 else matrix
+
+
+def _tidy_csr(matrix: Any) -> Any:
+    """`matrix` as CSR with each cell stored at most once."""
+    from scipy.sparse import csr_array
+
+    rows = csr_array(matrix)
+    if not (matrix if matrix.format == "csr" else rows).has_canonical_format:
+        rows = rows.copy()
+        rows.sum_duplicates()
+    return rows
+
+
+def _sparse_columns(frame: pd.DataFrame) -> Any:
+    """pandas' sparse columns, and any dense ones among them, as one CSR matrix."""
+    from scipy.sparse import csc_array
+
+    rows, values = [], []
+    for _, series in frame.items():
+        column: Any = series.array
+        if dtype_kind(series.dtype) not in ("number", "flag"):
+            return None
+        if isinstance(series.dtype, pd.SparseDtype) and column.fill_value == 0:
+            rows.append(column.sp_index.to_int_index().indices)
+            values.append(column.sp_values)
+        else:
+            dense = series.to_numpy(dtype=np.float64, na_value=np.nan)
+            rows.append(np.flatnonzero(dense))
+            values.append(dense[rows[-1]])
+    starts = np.cumsum([0, *map(len, rows)])
+    return csc_array((np.concatenate(values), np.concatenate(rows), starts), frame.shape).tocsr()
+
+
+def _from_arrow(data: Any) -> pd.DataFrame:
+    try:
+        import pyarrow
+    except ImportError:
+        raise ImportError(
+            "Polars and Arrow data need pyarrow: install it, or bayesnb's 'arrow' extra."
+        ) from None
+    frame: pd.DataFrame = pyarrow.table(data).to_pandas(split_blocks=True)
+    if type(data).__module__.startswith("polars"):
+        # Only an Enum has an order; a Polars Categorical lists its labels as they came.
+        loose = [n for n, t in frame.dtypes.items() if getattr(t, "ordered", None) is False]
+        frame = frame.astype(dict.fromkeys(loose, object)) if loose else frame
+    return frame

@@ -1,0 +1,142 @@
+"""Named columns, whatever holds them."""
+
+from __future__ import annotations
+
+import copy
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Hashable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bayesnb import parallel
+from bayesnb.arrays import Ints, Mask
+from bayesnb.errors import DataError, show
+from bayesnb.frame.columns import Factor, Kind, column_kind, read_factor, read_numbers
+from bayesnb.frame.misreads import absent_column
+from bayesnb.frame.numbers import Numbers
+
+_ROWS_SEARCHED_FOR_HEADER = 10
+
+
+class Table(ABC):
+    """A read-only view of the user's data, perhaps of some rows and with computed columns."""
+
+    def __init__(self, names: Sequence[Hashable], index: pd.Index) -> None:
+        self.names, self._index, self.n_rows = names, index, len(index)
+        self._positions = dict(zip(names, range(len(names)), strict=True))
+        self._selected: Ints | None = None
+        self._computed: Mapping[Hashable, Any] = {}
+
+    @abstractmethod
+    def _column(self, position: int) -> Any:
+        """Every row of one column, as a NumPy or pandas array."""
+
+    @abstractmethod
+    def _dtype_kinds(self) -> Sequence[Kind | None]:
+        """The kind of each column whose dtype tells it."""
+
+    @abstractmethod
+    def _matrix(self, positions: list[int]) -> Any:
+        """These columns as one source for `Numbers`, or None if one by one is the better way."""
+
+    @property
+    def index(self) -> pd.Index:
+        return self._index if self._selected is None else self._index.take(self._selected)
+
+    def row_label(self, row: int) -> Hashable:
+        label: Hashable = self._index[row if self._selected is None else self._selected[row]]
+        return label
+
+    def take(self, rows: Ints) -> Table:
+        taken = copy.copy(self)
+        taken._selected = rows if self._selected is None else self._selected.take(rows)
+        taken._computed = {name: values.take(rows) for name, values in self._computed.items()}
+        taken.n_rows = len(rows)
+        return taken
+
+    def with_columns(self, computed: Mapping[Hashable, Any]) -> Table:
+        if not computed:
+            return self
+        extended = copy.copy(self)
+        extended._computed = {**self._computed, **computed}
+        return extended
+
+    def positions(self, names: Sequence[Hashable]) -> list[int]:
+        """Where these columns are; an error if one is absent or is there twice."""
+        try:
+            found = list(map(self._positions.__getitem__, names))
+        except KeyError:
+            found = self._positions_by_text(names)
+        if len(self._positions) < len(self.names):
+            copies = Counter(self.names)
+            for position in found:
+                if copies[name := self.names[position]] > 1:
+                    raise DataError(
+                        f"The data has {copies[name]} columns named {show(name)}. "
+                        "Rename or drop the duplicates."
+                    )
+        return found
+
+    def _positions_by_text(self, names: Sequence[Hashable]) -> list[int]:
+        """A formula can only spell the column named 0 as `0`."""
+        by_text = {str(name): position for name, position in self._positions.items()}
+        found = [self._positions.get(name, by_text.get(str(name), -1)) for name in names]
+        if -1 in found:
+            raise absent_column(names[found.index(-1)], self.names, self._first_rows())
+        return found
+
+    def _first_rows(self) -> list[list[object]]:
+        count = min(_ROWS_SEARCHED_FOR_HEADER, len(self._index))
+        columns = [self._column(j)[:count] for j in range(min(len(self.names), 200))]
+        # Under a title line, pandas takes the columns that have no name for the index.
+        labels = [x if isinstance(x, tuple) else (x,) for x in self._index[:count]]
+        return [[*labels[i], *(column[i] for column in columns)] for i in range(count)]
+
+    def column(self, name: Hashable) -> Any:
+        if name in self._computed:
+            return self._computed[name]
+        values = self._column(self.positions([name])[0])
+        return values if self._selected is None else values.take(self._selected)
+
+    def kinds(self, names: Sequence[Hashable]) -> list[Kind]:
+        known = self._dtype_kinds()
+        stored = [name for name in names if name not in self._computed]
+        told = dict(zip(stored, map(known.__getitem__, self.positions(stored)), strict=True))
+        return [told.get(name) or column_kind(self.column(name), name) for name in names]
+
+    def numbers(self, names: Sequence[Hashable]) -> Numbers:
+        if self._computed and any(name in self._computed for name in names):
+            columns = [read_numbers(self.column(name), name) for name in names]
+            return Numbers(names, columns, self.n_rows, self.row_label)
+        positions, selected = self.positions(names), self._selected
+        source = self._matrix(positions)
+        if source is None:
+            source = [self._column(position) for position in positions]
+            if not all(isinstance(x, np.ndarray) and x.dtype.kind in "fiub" for x in source):
+                # Rows that are left out may hold anything.
+                source = [x if selected is None else x.take(selected) for x in source]
+                source, selected = list(map(read_numbers, source, names)), None
+        elif selected is not None and hasattr(source, "indptr"):
+            source, selected = source[selected], None
+        return Numbers(names, source, self.n_rows, self.row_label, selected)
+
+    def factors(self, names: Sequence[Hashable]) -> list[Factor]:
+        columns = [(self.column(name), name) for name in names]
+        uncoded = sum(not isinstance(values, pd.Categorical | Factor) for values, _ in columns)
+        return parallel.run(lambda pair: read_factor(*pair), columns, uncoded * self.n_rows)
+
+    def incomplete(self, names: Sequence[Hashable]) -> Mask:
+        """The rows with a missing cell in any of these columns."""
+        rows = np.zeros(self.n_rows, dtype=bool)
+        source = None if self._computed else self._matrix(self.positions(names))
+        if hasattr(source, "indptr"):
+            stored = self.numbers(names).source
+            gaps = np.flatnonzero(np.isnan(stored.data))
+            rows[np.searchsorted(stored.indptr, gaps, "right") - 1] = True
+            return rows
+        for values in map(self.column, names):
+            rows |= values.codes < 0 if isinstance(values, Factor) else pd.isna(values)
+        return rows

@@ -1,0 +1,1 @@
+"""Sufficient statistics that can be merged; NumPy is all they need."""

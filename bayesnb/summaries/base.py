@@ -1,0 +1,57 @@
+"""What every summary can do."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from bayesnb.arrays import Floats, Ints
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+
+class Summary(ABC):
+    """All that a family needs to know of some rows, for each class and column."""
+
+    @abstractmethod
+    def merge(self, other: Self) -> Self:
+        """The summary of both sets of rows, which have the same classes and columns."""
+
+    @abstractmethod
+    def arranged(self, classes: Ints, columns: Ints) -> Self:
+        """The classes and columns at these positions; -1 gives one without data."""
+
+    @abstractmethod
+    def observed(self) -> Floats:
+        """The weight of the cells that are not missing, for each column."""
+
+
+@dataclass(frozen=True)
+class ArraySummary(Summary):
+    """A summary whose fields are arrays of classes by columns, all 0 where there is no data."""
+
+    count: Floats
+
+    def arranged(self, classes: Ints, columns: Ints) -> Self:
+        return type(self)(*(gather(field, classes, columns) for field in vars(self).values()))
+
+    def observed(self) -> Floats:
+        return self.count.sum(axis=0)  # type: ignore[no-any-return]
+
+    @classmethod
+    def side_by_side(cls, strips: Sequence[Self]) -> Self:
+        if len(strips) == 1:
+            return strips[0]
+        return cls(*map(np.hstack, zip(*(vars(strip).values() for strip in strips), strict=True)))
+
+
+def gather(array: np.ndarray[Any, Any], *positions: Ints) -> np.ndarray[Any, Any]:
+    """Pick `positions` along each leading axis, with zeros at -1."""
+    padded = np.zeros([size + 1 for size in array.shape], dtype=array.dtype)
+    padded[tuple(map(slice, array.shape))] = array
+    return padded[np.ix_(*positions)]

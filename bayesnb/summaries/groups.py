@@ -1,0 +1,57 @@
+"""Which class each row is in, and its weight."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from bayesnb.arrays import Floats, Ints
+
+
+class Groups:
+    """Class codes and weights of some rows. Sorting by class turns class sums into run sums."""
+
+    def __init__(self, codes: Ints, weights: Floats | None, n_classes: int) -> None:
+        self.codes, self.weights, self.n_classes = codes, weights, n_classes
+        self._order: Ints | None = None
+
+    def __getitem__(self, rows: Any) -> Groups:
+        weights = None if self.weights is None else self.weights[rows]
+        return Groups(self.codes[rows], weights, self.n_classes)
+
+    def totals(self) -> Floats:
+        return np.bincount(self.codes, self.weights, self.n_classes).astype(np.float64)
+
+    def sort(self, cells: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
+        """`cells`, whose last axis is rows, in class order; sets the attributes for the runs."""
+        if self._order is None:
+            sizes = np.bincount(self.codes, minlength=self.n_classes)
+            self.present = np.flatnonzero(sizes)
+            self.sizes = sizes[self.present]
+            self.starts = np.cumsum(self.sizes) - self.sizes
+            order = np.argsort(self.codes, kind="stable")
+            self.sorted_weights = None if self.weights is None else self.weights.take(order)
+            self._order = order
+        return cells.take(self._order, axis=-1)
+
+    def runs(self) -> list[tuple[int, slice]]:
+        """Each class that has rows, and where they are once sorted."""
+        spans = zip(self.present.tolist(), self.starts.tolist(), self.sizes.tolist(), strict=True)
+        return [(k, slice(start, start + size)) for k, start, size in spans]
+
+    def sums(self, ordered: np.ndarray[Any, Any]) -> Floats:
+        """Weighted sums, classes by columns, of sorted cells."""
+        if self.sorted_weights is not None:
+            ordered = ordered * self.sorted_weights
+        return self.by_class(np.add.reduceat(ordered, self.starts, axis=1, dtype=np.float64))
+
+    def by_class(self, per_run: Floats) -> Floats:
+        """Columns by runs, as classes by columns with 0 for a class without rows."""
+        full = np.zeros((self.n_classes, len(per_run)))
+        full[self.present] = per_run.T
+        return full
+
+    def by_row(self, per_class: Floats) -> Floats:
+        """Classes by columns, repeated to match sorted cells."""
+        return per_class[self.present].T.repeat(self.sizes, axis=1)

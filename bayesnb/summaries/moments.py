@@ -1,0 +1,72 @@
+"""Counts, means and centred sums of squares."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import reduce
+
+import numpy as np
+
+from bayesnb.arrays import Floats, Mask
+from bayesnb.summaries.base import ArraySummary
+from bayesnb.summaries.groups import Groups
+
+
+@dataclass(frozen=True)
+class Moments(ArraySummary):
+    """`squares` is exactly 0, and `mean` the very value, where a class is constant."""
+
+    mean: Floats
+    squares: Floats
+
+    @classmethod
+    def of(cls, values: Floats, missing: Mask | None, groups: Groups) -> Moments:
+        count, mean, deviations = centre(values, missing, groups)
+        return cls(count, mean, groups.sums(np.square(deviations, out=deviations)))
+
+    def merge(self, other: Moments) -> Moments:
+        count, mean, gap, leverage = merge_means(self.count, self.mean, other.count, other.mean)
+        return Moments(count, mean, self.squares + other.squares + gap * leverage * gap)
+
+    def overall(self) -> Moments:
+        """All classes as one."""
+        fields = zip(self.count[:, None], self.mean[:, None], self.squares[:, None], strict=True)
+        return reduce(Moments.merge, (Moments(*one_class) for one_class in fields))
+
+    def variance(self, ddof: float = 1) -> Floats:
+        """NaN where there are too few rows."""
+        return self.squares / np.where(self.count > ddof, self.count - ddof, np.nan)
+
+
+def centre(values: Floats, missing: Mask | None, groups: Groups) -> tuple[Floats, Floats, Floats]:
+    """Counts and means, and the cells' deviations from them in class order, 0 if missing."""
+    cells = groups.sort(values)
+    # Measuring from one of the class's own values keeps a constant exact at any offset.
+    if missing is None:
+        observed = None
+        count = np.repeat(groups.totals()[:, None], len(values), axis=1)
+        origin = groups.by_class(cells[:, groups.starts])
+    else:
+        observed = cells == cells
+        count = groups.sums(observed)
+        origin = np.nan_to_num(groups.by_class(np.fmax.reduceat(cells, groups.starts, axis=1)))
+    cells -= groups.by_row(origin)
+    if observed is not None:
+        np.fmin(cells, 0.0, out=cells)
+    shift = groups.sums(cells) / np.where(count > 0, count, 1)
+    cells -= groups.by_row(shift)
+    if observed is not None:
+        cells *= observed
+    return count, origin + shift, cells
+
+
+def merge_means(
+    count_a: Floats, mean_a: Floats, count_b: Floats, mean_b: Floats
+) -> tuple[Floats, Floats, Floats, Floats]:
+    """The joint count and mean, the gap between the means, and that gap's weight in the spread."""
+    count = count_a + count_b
+    share = count_b / np.where(count > 0, count, 1)
+    gap = mean_b - mean_a
+    # Stepping from the heavier side keeps an outlier on the lighter one from costing digits.
+    mean = np.where(share <= 0.5, mean_a + gap * share, mean_b - gap * (count_a / count))
+    return count, mean, gap, count_a * share

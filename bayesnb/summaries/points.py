@@ -1,0 +1,92 @@
+"""Weighted points on a line: their exact quantiles, and a small sketch of those."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesnb.arrays import Floats
+
+_SORT_UP_TO = 4096
+_SEARCH_CELLS = 4096
+SKETCH_POINTS = 1 << 15
+
+
+@dataclass(frozen=True)
+class Points:
+    """Values in any order, each weighing 1 unless `weights` says otherwise."""
+
+    values: Floats
+    weights: Floats | None = None
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, which: object) -> Points:
+        weights = None if self.weights is None else self.weights[which]  # type: ignore[call-overload]
+        return Points(self.values[which], weights)  # type: ignore[call-overload]
+
+    def masses(self) -> Floats:
+        return np.ones(len(self)) if self.weights is None else self.weights
+
+    def total(self) -> float:
+        return float(len(self) if self.weights is None else self.weights.sum())
+
+    @staticmethod
+    def joined(pieces: Sequence[Points]) -> Points:
+        values = np.concatenate([piece.values for piece in pieces])
+        return Points(values, np.concatenate([piece.masses() for piece in pieces]))
+
+    def sorted(self) -> Points:
+        return Points(np.sort(self.values)) if self.weights is None else self[self.values.argsort()]
+
+    def distinct(self) -> Points:
+        """Sorted, with ties added together."""
+        ordered = self.sorted()
+        is_first = np.ones(len(self), dtype=bool)
+        np.not_equal(ordered.values[1:], ordered.values[:-1], out=is_first[1:])
+        starts = np.flatnonzero(is_first)
+        return Points(ordered.values[starts], np.add.reduceat(ordered.masses(), starts))
+
+    def quantiles(self, probabilities: Sequence[float] | Floats) -> Floats:
+        """R's type 7 quantiles of the values, each repeated by its weight."""
+        ranks = max(self.total() - 1, 0) * np.asarray(probabilities)
+        whole = np.floor(ranks + 1e-9)
+        low, high = self._at_ranks(np.concatenate([whole, whole + 1])).reshape(2, -1)
+        between: Floats = low + (high - low) * np.maximum(ranks - whole, 0)
+        return between
+
+    def _at_ranks(self, ranks: Floats) -> Floats:
+        points = self
+        if len(self) > _SORT_UP_TO:
+            points, ranks = self._near(ranks)
+        ordered = points.sorted()
+        found = np.cumsum(ordered.masses()).searchsorted(ranks, "right")
+        return ordered.values.take(found, mode="clip")
+
+    def _near(self, ranks: Floats) -> tuple[Points, Floats]:
+        """The few points around `ranks`, found without sorting, and the ranks among those."""
+        pilot = np.sort(self.values[:: len(self) // 256])
+        low, high = pilot[len(pilot) // 32], pilot[-len(pilot) // 32]
+        scale = _SEARCH_CELLS / (high - low)
+        if not 0 < scale < np.inf:
+            return self, ranks
+        scaled = self.values - low
+        scaled *= scale
+        cells = np.clip(scaled, 0, _SEARCH_CELLS, out=scaled).astype(np.intp)
+        mass = np.bincount(cells, self.weights)
+        needed = np.minimum(np.cumsum(mass).searchsorted(ranks, "right"), len(mass) - 1)
+        kept = np.zeros(len(mass), dtype=bool)
+        kept[needed] = True
+        skipped = np.cumsum(np.where(kept, 0, mass))
+        return self[np.flatnonzero(kept.take(cells))], ranks - skipped[needed]
+
+    def sketch(self) -> Points:
+        """A bounded set of the values; no rank moves by over 1 / SKETCH_POINTS of the total."""
+        if len(self) <= SKETCH_POINTS:
+            return self
+        step = self.total() / SKETCH_POINTS
+        middles = self._at_ranks((np.arange(SKETCH_POINTS) + 0.5) * step)
+        return Points(middles, np.full(SKETCH_POINTS, step))

@@ -1,0 +1,87 @@
+"""Mean vectors and centred cross-products, of numbers and of factors' indicators."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bayesnb.arrays import Floats, Ints
+from bayesnb.levels import Levels
+from bayesnb.summaries.base import Summary, gather
+from bayesnb.summaries.groups import Groups
+from bayesnb.summaries.moments import centre, merge_means
+
+
+@dataclass(frozen=True)
+class Scatter(Summary):
+    """Taken over complete rows. A number has one axis (`levels` None), a factor one a level.
+
+    `products` has a matrix for each class or, if `pooled`, their sum alone.
+    """
+
+    levels: tuple[Levels | None, ...]
+    pooled: bool
+    seen: Floats
+    count: Floats
+    mean: Floats
+    products: Floats
+
+    @classmethod
+    def of(
+        cls,
+        levels: tuple[Levels | None, ...],
+        pooled: bool,
+        seen: Floats,
+        values: Floats,
+        groups: Groups,
+    ) -> Scatter:
+        _, mean, deviations = centre(values, None, groups)
+        if groups.sorted_weights is not None:
+            deviations *= np.sqrt(groups.sorted_weights)
+        products = np.zeros((1 if pooled else groups.n_classes, len(values), len(values)))
+        for k, rows in [(0, slice(None))] if pooled else groups.runs():
+            products[k] = deviations[:, rows] @ deviations[:, rows].T
+        return cls(levels, pooled, seen, groups.totals(), mean, products)
+
+    def merge(self, other: Scatter) -> Scatter:
+        # A column that is all missing so far does not yet know whether it is a factor.
+        levels = tuple(
+            b if not seen else a.union(b) if a and b else a
+            for a, b, seen in zip(self.levels, other.levels, self.seen, strict=True)
+        )
+        a, b = self._on(levels), other._on(levels)
+        count, mean, gap, leverage = merge_means(a.count[:, None], a.mean, b.count[:, None], b.mean)
+        weighted = gap * leverage
+        between = weighted.T @ gap if self.pooled else weighted[:, :, None] * gap[:, None, :]
+        products = a.products + b.products + between
+        return Scatter(levels, self.pooled, a.seen + b.seen, count[:, 0], mean, products)
+
+    def _on(self, wider: tuple[Levels | None, ...]) -> Scatter:
+        if wider == self.levels:
+            return self
+        pieces, start = [], 0
+        for own, levels in zip(self.levels, wider, strict=True):
+            found = np.full(width(levels), 0 if own is levels is None else -1)
+            if own is not None and levels is not None:
+                found = own.exact_positions(levels.labels)
+            pieces.append(np.where(found < 0, -1, found + start))
+            start += width(own)
+        axes = np.concatenate(pieces)
+        mean = gather(self.mean, np.arange(len(self.mean)), axes)
+        products = gather(self.products, np.arange(len(self.products)), axes, axes)
+        return replace(self, levels=wider, mean=mean, products=products)
+
+    def arranged(self, classes: Ints, columns: Ints) -> Scatter:
+        """The columns of a covariance term are fixed by its formula; only classes move."""
+        axes = np.arange(self.mean.shape[1])
+        products = self.products if self.pooled else gather(self.products, classes, axes, axes)
+        count, mean = gather(self.count, classes), gather(self.mean, classes, axes)
+        return replace(self, count=count, mean=mean, products=products)
+
+    def observed(self) -> Floats:
+        return self.seen
+
+
+def width(levels: Levels | None) -> int:
+    return 1 if levels is None else len(levels)

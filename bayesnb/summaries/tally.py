@@ -1,0 +1,66 @@
+"""How often each level of a factor occurs in each class."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesnb import limits, parallel
+from bayesnb.arrays import Floats, Ints
+from bayesnb.levels import Levels
+from bayesnb.summaries.base import Summary, gather
+from bayesnb.summaries.groups import Groups
+
+NO_LEVELS = Levels((), "coded")
+
+
+@dataclass(frozen=True)
+class Tally(Summary):
+    """For each column, its levels and an array of classes by levels."""
+
+    levels: tuple[Levels, ...]
+    counts: tuple[Floats, ...]
+
+    def merge(self, other: Tally) -> Tally:
+        levels = tuple(map(Levels.union, self.levels, other.levels))
+        return Tally(levels, tuple(map(np.add, self._on(levels), other._on(levels))))
+
+    def _on(self, wider: tuple[Levels, ...]) -> list[Floats]:
+        return [
+            counts
+            if own.labels == levels.labels
+            else gather(counts, np.arange(len(counts)), own.exact_positions(levels.labels))
+            for own, counts, levels in zip(self.levels, self.counts, wider, strict=True)
+        ]
+
+    def arranged(self, classes: Ints, columns: Ints) -> Tally:
+        levels = tuple(self.levels[j] if j >= 0 else NO_LEVELS for j in columns)
+        counts = [self.counts[j] if j >= 0 else np.zeros((len(classes), 0)) for j in columns]
+        return Tally(
+            levels,
+            tuple(
+                gather(own, classes, np.arange(own.shape[1]))
+                if own.size
+                else np.zeros((len(classes), own.shape[1]))
+                for own in counts
+            ),
+        )
+
+    def observed(self) -> Floats:
+        return np.array([counts.sum() for counts in self.counts])
+
+
+def count_levels(codes: Ints, n_levels: int, groups: Groups) -> Floats:
+    """Classes by levels; the code -1 is not counted."""
+    stride = n_levels + 1
+    size = groups.n_classes * stride
+    limits.enforce(size, limits.TABLE_CELLS, "cells in one table", "Merge rare levels or classes.")
+    counts = np.zeros(size)
+    key_type = np.promote_types(np.min_scalar_type(-size - 1), codes.dtype)
+    for rows in parallel.slices(len(codes), max(parallel.BLOCK_CELLS, size)):
+        keys = groups.codes[rows].astype(key_type) * stride
+        keys += codes[rows]
+        keys += 1
+        counts += np.bincount(keys, None if groups.weights is None else groups.weights[rows], size)
+    return counts.reshape(-1, stride)[:, 1:]
