@@ -1,0 +1,169 @@
+"""Predicted against actual classes, with the statistics of caret's confusionMatrix."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from typing import Any
+
+import pandas as pd
+
+from bayesnb.arrays import Floats, Ints
+from bayesnb.errors import DataError, Notes, show, show_all
+from bayesnb.evaluate.agreement import class_statistics, overall_statistics
+from bayesnb.evaluate.outcomes import (
+    find_positive,
+    read_classes,
+    read_outcomes,
+    warn_of_incomplete,
+)
+from bayesnb.frame.crosstab import count_cells
+from bayesnb.immutable import Immutable
+from bayesnb.levels import Levels, near_match
+
+_CLASSES_SHOWN = 20
+
+
+class ConfusionMatrix(Immutable):
+    """What `confusion_matrix` returns. As in caret, a statistic that is 0 / 0 is NaN.
+
+    Examples
+    --------
+    >>> import bayesnb as nb
+    >>> result = nb.confusion_matrix(list("aabbb"), list("abbbb"))
+    >>> result.by_class[["sensitivity", "precision"]]
+           sensitivity  precision
+    class
+    a             1.00        0.5
+    b             0.75        1.0
+    """
+
+    _counts: Floats | Ints
+    _classes: Levels
+    _positive: Hashable
+
+    def __init__(self, counts: Floats | Ints, classes: Levels, positive: Hashable = None) -> None:
+        if positive is not None:
+            positive = classes.labels[find_positive(positive, classes)]
+        elif len(classes) == 2:
+            positive = classes.labels[0]
+        super().__init__(_counts=counts.copy(), _classes=classes, _positive=positive)
+
+    @property
+    def positive(self) -> Hashable:
+        """The class of interest: by default the first of two, and None among more."""
+        return self._positive
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """Counts, with a row for each predicted class and a column for each actual one."""
+        index = self._classes.index
+        return pd.DataFrame(self._counts, index("predicted"), index("actual"), copy=True)
+
+    @property
+    def overall(self) -> pd.Series[float]:
+        """Accuracy and its exact 95% interval, the no-information rate, kappa, and two tests.
+
+        ``accuracy_p_value`` tests whether accuracy exceeds the no-information rate, which is
+        the largest class's share. ``mcnemar_p_value`` tests whether errors go both ways equally.
+        The interval and the tests need whole counts, and are NaN under fractional weights.
+        """
+        return pd.Series(overall_statistics(self._counts), dtype=float)
+
+    @property
+    def by_class(self) -> pd.DataFrame:
+        """A row for each class, taken as positive against the rest; caret's byClass columns."""
+        return pd.DataFrame(class_statistics(self._counts), self._classes.index("class"))
+
+    def __repr__(self) -> str:
+        by_class, heading = self.by_class, "By class"
+        if self._positive is not None:
+            by_class = by_class.iloc[[self._classes.find(self._positive)]]
+            heading = "Positive class"
+        rounded = "{:.4g}".format
+        parts = [
+            "Confusion matrix and statistics",
+            self.table.to_string(max_rows=_CLASSES_SHOWN, max_cols=_CLASSES_SHOWN),
+            self.overall.to_string(float_format=rounded),
+            by_class.T.rename_axis(columns=heading).to_string(
+                float_format="{:.4f}".format, max_cols=_CLASSES_SHOWN
+            ),
+        ]
+        return "\n\n".join(parts)
+
+
+def confusion_matrix(
+    predicted: Any, actual: Any, positive: Hashable = None, *, weights: Any = None
+) -> ConfusionMatrix:
+    """Cross predicted with actual classes, as caret's ``confusionMatrix`` does.
+
+    Parameters
+    ----------
+    predicted, actual : sequence of labels
+        Classes are matched by label. Two Series must have the same index. Rows where either is
+        missing are left out, with a warning.
+    positive : label, optional
+        The class whose statistics are printed. Of two classes the default is the first, as in
+        caret. ``by_class`` has a row for every class either way.
+    weights : sequence of numbers, optional
+        How many times each row counts.
+
+    Returns
+    -------
+    ConfusionMatrix
+        With ``table``, ``overall`` and ``by_class``.
+
+    Examples
+    --------
+    >>> import bayesnb as nb
+    >>> predicted, actual = ["no", "no", "yes", "yes"], ["no", "yes", "no", "yes"]
+    >>> nb.confusion_matrix(predicted, actual, "yes", weights=[54, 32, 27, 231])
+    Confusion matrix and statistics
+    <BLANKLINE>
+    actual     no  yes
+    predicted
+    no         54   32
+    yes        27  231
+    <BLANKLINE>
+    accuracy                0.8285
+    ...
+    Positive class          yes
+    sensitivity          0.8783
+    specificity          0.6667
+    ...
+    """
+    called, truth, frequencies = read_outcomes(
+        "predicted", predicted, read_classes, actual, weights
+    )
+    if not (complete := (called.codes >= 0) & (truth.codes >= 0)).any():
+        raise DataError("No row has both a predicted and an actual class.")
+    classes = _all_classes(called.levels, truth.levels)
+    factors = [f.recoded(classes.positions(f.levels.labels), classes) for f in (called, truth)]
+    counts = count_cells(factors, frequencies)
+    if not counts.any():
+        raise DataError("Every row's weight is zero, so there is nothing to count.")
+    warn_of_incomplete(~complete)
+    whole = counts.max() < 2**53 and not (counts % 1).any()
+    return ConfusionMatrix(counts.astype("int64") if whole else counts, classes, positive)
+
+
+def _all_classes(predicted: Levels, actual: Levels) -> Levels:
+    """Both sides' classes, spelled as `actual` spells them."""
+    found = actual.positions(predicted.labels)
+    if (found < 0).all():
+        raise DataError(
+            f"predicted ({show_all(predicted.labels)}) and actual ({show_all(actual.labels)}) "
+            "have no class in common. Give both the same labels."
+        )
+    pairs = list(zip(predicted.labels, found, strict=True))
+    never_predicted = [label for label in actual.labels if predicted.find(label) < 0]
+    notes = Notes()
+    for label in [label for label, at in pairs if at < 0][:_CLASSES_SHOWN]:
+        if (near := near_match(label, never_predicted)) is not None:
+            notes.add(
+                "Labels that differ only by spaces or case count as different classes: {}. "
+                "Clean them if they are the same.",
+                f"predicted {show(label)} and actual {show(near)}",
+            )
+    notes.emit()
+    respelled = dict.fromkeys(actual.labels[at] if at >= 0 else label for label, at in pairs)
+    return actual.union(Levels(tuple(respelled), predicted.origin))

@@ -1,0 +1,41 @@
+"""Columns given side by side, and the counts of their combinations."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bayesnb.errors import DataError
+from bayesnb.frame.columns import Factor, as_array
+from bayesnb.frame.rows import aligned
+
+_MOST_CELLS = 10**8
+
+
+def side_by_side(columns: Iterable[tuple[str, Any]]) -> tuple[list[Any], pd.Index]:
+    """Named columns as arrays of one length, and the index that any Series among them share."""
+    named = list(columns)
+    indexes = [values.index for _, values in named if isinstance(values, pd.Series | pd.DataFrame)]
+    name, first = named[0]
+    index = indexes[0] if indexes else pd.RangeIndex(len(as_array(first, name)))
+    return [aligned(values, index, name) for name, values in named], index
+
+
+def count_cells(factors: Sequence[Factor], weights: Any = None) -> np.ndarray[Any, Any]:
+    """An array with an axis a factor. Rows with a missing label are left out."""
+    shape = [len(factor.levels) for factor in factors]
+    if math.prod(shape) > _MOST_CELLS:
+        raise DataError(
+            f"A table of {' by '.join(f'{size:,}' for size in shape)} levels has more than "
+            f"{_MOST_CELLS:,} cells. Count labels, not measurements or identifiers."
+        )
+    cells, complete = np.zeros(len(factors[0]), np.intp), np.ones(len(factors[0]), bool)
+    for factor in factors:
+        cells = cells * len(factor.levels) + factor.codes
+        complete &= factor.codes >= 0
+    kept_weights = None if weights is None else weights[complete]
+    return np.bincount(cells[complete], kept_weights, math.prod(shape)).reshape(shape)
