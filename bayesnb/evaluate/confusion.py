@@ -142,8 +142,7 @@ def confusion_matrix(
     if not counts.any():
         raise DataError("Every row's weight is zero, so there is nothing to count.")
     warn_of_incomplete(~complete)
-    whole = counts.max() < 2**53 and not (counts % 1).any()
-    return ConfusionMatrix(counts.astype("int64") if whole else counts, classes, positive)
+    return ConfusionMatrix(counts, classes, positive)
 
 
 def _all_classes(predicted: Levels, actual: Levels) -> Levels:

@@ -9,11 +9,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnb.errors import DataError
+from bayesnb import limits
 from bayesnb.frame.columns import Factor, as_array
 from bayesnb.frame.rows import aligned
-
-_MOST_CELLS = 10**8
 
 
 def side_by_side(columns: Iterable[tuple[str, Any]]) -> tuple[list[Any], pd.Index]:
@@ -26,16 +24,19 @@ def side_by_side(columns: Iterable[tuple[str, Any]]) -> tuple[list[Any], pd.Inde
 
 
 def count_cells(factors: Sequence[Factor], weights: Any = None) -> np.ndarray[Any, Any]:
-    """An array with an axis a factor. Rows with a missing label are left out."""
+    """An array with an axis a factor, of integers if every total is whole.
+
+    Rows with a missing label are left out.
+    """
     shape = [len(factor.levels) for factor in factors]
-    if math.prod(shape) > _MOST_CELLS:
-        raise DataError(
-            f"A table of {' by '.join(f'{size:,}' for size in shape)} levels has more than "
-            f"{_MOST_CELLS:,} cells. Count labels, not measurements or identifiers."
-        )
+    what = f"cells in a table of {' by '.join(f'{size:,}' for size in shape)} levels"
+    remedy = "Count labels, not measurements or identifiers."
+    limits.enforce(math.prod(shape), limits.TABLE_CELLS, what, remedy)
     cells, complete = np.zeros(len(factors[0]), np.intp), np.ones(len(factors[0]), bool)
     for factor in factors:
         cells = cells * len(factor.levels) + factor.codes
         complete &= factor.codes >= 0
     kept_weights = None if weights is None else weights[complete]
-    return np.bincount(cells[complete], kept_weights, math.prod(shape)).reshape(shape)
+    counts = np.bincount(cells[complete], kept_weights, math.prod(shape)).reshape(shape)
+    whole = (np.abs(counts) < 2**53).all() and not (counts % 1).any()
+    return counts.astype(np.int64, copy=False) if whole else counts

@@ -30,3 +30,13 @@ write_expected <- function(results, name, packages = character(), digits = 13) {
   body <- paste0('"', names(lines), '": ', lines, collapse = ",\n")
   writeLines(c("{", body, "}"), file.path("tests/reference/expected", paste0(name, ".json")))
 }
+
+# Every third row is held out; at most `limit` of those, evenly spread, are predicted.
+training_rows <- function(frame) which(seq_len(nrow(frame)) %% 3 != 0)
+spread <- function(rows, limit = 30) rows[unique(round(seq(1, length(rows), length.out = limit)))]
+held_out_rows <- function(frame) seq(3, nrow(frame), by = 3)
+
+describe_posterior <- function(posterior, rows) {
+  stopifnot(all(is.finite(posterior)), length(rows) >= 10)
+  list(rows = rows - 1, classes = colnames(posterior), posterior = unname(posterior))
+}
