@@ -51,6 +51,10 @@ class Notes:
         if subjects:
             self._subjects.setdefault(cause, {}).update(dict.fromkeys(subjects))
 
+    def include(self, other: Notes) -> None:
+        for cause, subjects in other._subjects.items():
+            self.add(cause, *subjects)
+
     def emit(self) -> None:
         for cause, subjects in self._subjects.items():
             warn(cause.format(listing(subjects)))
@@ -58,11 +62,16 @@ class Notes:
 
 def warn(message: str) -> None:
     """Warn at the first line outside this package."""
-    frame: FrameType | None = sys._getframe()
-    level = 1
+    warnings.warn(message, BayesnbWarning, stacklevel=frames_to_user() + 1)
+
+
+def frames_to_user() -> int:
+    """How many frames above its caller the first one outside this package is."""
+    frame: FrameType | None = sys._getframe(1)
+    count = 0
     while frame is not None and frame.f_code.co_filename.startswith(_PACKAGE_FOLDER):
-        frame, level = frame.f_back, level + 1
-    warnings.warn(message, BayesnbWarning, stacklevel=level)
+        frame, count = frame.f_back, count + 1
+    return count
 
 
 def show(value: object) -> str:

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
+from itertools import islice
 from typing import Any, NoReturn, TypeVar
 
 from bayesnb.errors import show, show_all
 
 Value = TypeVar("Value")
+
+_SHOWN = 10
 
 
 class Immutable:
@@ -44,7 +47,8 @@ class ReadOnlyMapping(Mapping[Any, Value]):
         return len(self._keys)
 
     def __repr__(self) -> str:
-        shown = [f"{show(key)}:\n{self[key]!r}" for key, _ in zip(self, range(10), strict=False)]
-        if len(self) > len(shown):
-            shown.append(f"... and {len(self) - len(shown):,} more")
-        return "\n\n".join(shown)
+        values = {show(key): repr(self[key]) for key in islice(self, _SHOWN)}
+        rest = [f"... and {len(self) - _SHOWN:,} more"] if len(self) > _SHOWN else []
+        if any("\n" in value for value in values.values()):
+            return "\n\n".join([f"{key}:\n{value}" for key, value in values.items()] + rest)
+        return "{" + ",\n ".join([f"{key}: {value}" for key, value in values.items()] + rest) + "}"

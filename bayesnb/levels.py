@@ -26,6 +26,7 @@ class Levels:
     labels: tuple[Hashable, ...]
     origin: Origin
     parts: tuple[Levels, ...] = ()
+    ordered: bool = False
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -76,7 +77,7 @@ class Levels:
         if not declared:
             origin: Origin = "text" if "text" in (self.origin, other.origin) else "coded"
             return Levels(tuple(sorted(labels, key=sort_key)), origin)
-        return Levels(_extended(declared, labels), "declared")
+        return Levels(_extended(declared, labels), "declared", ordered=declared[0].ordered)
 
     def index(self, name: Hashable = None) -> pd.Index:
         """The labels as pandas shows them."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -57,8 +57,7 @@ class Factor:
         if kept.all():
             return self
         labels = tuple(label for label, keep in zip(self.levels.labels, kept, strict=True) if keep)
-        levels = Levels(labels, self.levels.origin, self.levels.parts)
-        return self.recoded(np.cumsum(kept) - 1, levels)
+        return self.recoded(np.cumsum(kept) - 1, replace(self.levels, labels=labels))
 
     def take(self, rows: Ints) -> Factor:
         """Some rows, with the levels that they would have had on their own."""
@@ -115,7 +114,8 @@ def read_factor(values: Any, name: Hashable) -> Factor:
     if _is_arrow_dictionary(values):
         values = values.__arrow_array__().to_pandas().array
     if isinstance(values, pd.Categorical):
-        return Factor(values.codes, Levels(tuple(values.categories.tolist()), "declared"))
+        declared = tuple(values.categories.tolist())
+        return Factor(values.codes, Levels(declared, "declared", ordered=bool(values.ordered)))
     if isinstance(values, np.ndarray) and values.dtype.kind == "b":
         return Factor(values.astype(np.int8), FLAG_LEVELS)
     try:

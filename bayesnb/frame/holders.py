@@ -20,6 +20,8 @@ _SHORT_ROWS, _WIDE_COLUMNS = 20_000, 8
 
 def as_table(data: Any, unnamed: Sequence[Hashable] | None = None) -> Table:
     """`data` as a table. The columns of a bare matrix are called `unnamed`, or 0, 1, ..."""
+    if isinstance(data, Table):
+        return data
     if isinstance(data, pd.DataFrame):
         return _FrameTable(data)
     if is_contingency_table(data):
@@ -82,6 +84,9 @@ class _FrameTable(Table):
             return unwrapped(self._frame[name])
         return unwrapped(self._frame.iloc[:, position])
 
+    def to_frame(self) -> pd.DataFrame:
+        return self._frame
+
     def _dtype_kinds(self) -> list[Kind | None]:
         dtypes = self._frame.dtypes.tolist()
         distinct = {id(dtype): dtype for dtype in dtypes}
@@ -127,6 +132,11 @@ class _MatrixTable(Table):
         if isinstance(self._values, np.ndarray):
             return self._values[:, position]
         return self._values[:, [position]].toarray().ravel()
+
+    def to_frame(self) -> pd.DataFrame:
+        if isinstance(self._values, np.ndarray):
+            return pd.DataFrame(self._values, self._index, list(self.names)).infer_objects()
+        return pd.DataFrame.sparse.from_spmatrix(self._values, self._index, list(self.names))
 
     def _dtype_kinds(self) -> list[Kind | None]:
         return [dtype_kind(self._values.dtype)] * len(self.names)

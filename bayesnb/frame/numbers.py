@@ -50,6 +50,10 @@ class Numbers:
             return self
         return _SparseNumbers(self.names, self.source, self.n_rows, self.row_label)
 
+    def dense(self) -> Numbers:
+        """The same columns, read in blocks that have every cell."""
+        return Numbers(self.names, self.source, self.n_rows, self.row_label, self.selected)
+
     def read(self, rows: slice = EVERY, strip: slice = EVERY) -> Block:
         picked = rows if self.selected is None else self.selected[rows]
         if isinstance(self.source, list):
@@ -88,6 +92,15 @@ class Block:
     def _locate(self, cell: int) -> tuple[int, int]:
         return divmod(cell, self.values.shape[1])
 
+    def names_where(self, cells: Mask) -> list[Hashable]:
+        """The columns that have a true cell."""
+        names = self._owner.names[self.strip]
+        return [names[j] for j in np.flatnonzero(cells.any(axis=1))]
+
+    def per_cell(self, per_column: Mask) -> Mask:
+        """A flag for each column, shaped to go with `values`."""
+        return per_column[self.strip, None]
+
     def zeroed(self) -> Floats:
         """The values, with 0 for the missing."""
         return self.values if self.missing is None else np.where(self.missing, 0.0, self.values)
@@ -96,9 +109,21 @@ class Block:
         """Classes by rows, from `coefficients` (columns by classes) and a value for each cell."""
         return coefficients[self.strip].T @ cells.astype(np.float64, copy=False)
 
+    def dot_observed(self, coefficients: Floats) -> Floats:
+        """`dot` with 1 for every cell that is not missing, stored or not."""
+        every: Floats = coefficients[self.strip].sum(axis=0)[:, None]
+        return every if self.missing is None else every - self.dot(coefficients, self.missing)
+
     def sums(self, cells: Floats | Mask, groups: Groups) -> Floats:
         """Weighted sums, classes by columns, of a value for each cell."""
         return groups.sums(groups.sort(cells))
+
+    def observed(self, groups: Groups) -> Floats:
+        """The weight, classes by columns, of the cells that are not missing."""
+        totals = groups.totals()[:, None]
+        left = totals - self.sums(np.isnan(self.values), groups)
+        # Fractional weights do not cancel exactly.
+        return np.where(left > 1e-12 * totals, left, 0.0)
 
 
 class _SparseNumbers(Numbers):
@@ -129,6 +154,12 @@ class _SparseBlock(Block):
 
     def _locate(self, cell: int) -> tuple[int, int]:
         return int(self._columns[cell]), int(np.searchsorted(self._starts, cell, "right")) - 1
+
+    def names_where(self, cells: Mask) -> list[Hashable]:
+        return [self._owner.names[j] for j in np.unique(self._columns[cells])]
+
+    def per_cell(self, per_column: Mask) -> Mask:
+        return per_column.take(self._columns)
 
     def dot(self, coefficients: Floats, cells: Floats | Mask) -> Floats:
         from scipy.sparse import csr_array

@@ -31,6 +31,10 @@ class Table(ABC):
         self._computed: Mapping[Hashable, Any] = {}
 
     @abstractmethod
+    def to_frame(self) -> pd.DataFrame:
+        """The data as it was given, with all its rows."""
+
+    @abstractmethod
     def _column(self, position: int) -> Any:
         """Every row of one column, as a NumPy or pandas array."""
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from bayesnb.arrays import Floats, Ints
+from bayesnb.levels import Levels
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -29,6 +30,10 @@ class Summary(ABC):
     @abstractmethod
     def observed(self) -> Floats:
         """The weight of the cells that are not missing, for each column."""
+
+    def factors(self) -> Iterator[tuple[int, Levels, Floats]]:
+        """The position, levels and level totals of each column that is a factor."""
+        return iter(())
 
 
 @dataclass(frozen=True)

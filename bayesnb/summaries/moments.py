@@ -33,6 +33,15 @@ class Moments(ArraySummary):
         fields = zip(self.count[:, None], self.mean[:, None], self.squares[:, None], strict=True)
         return reduce(Moments.merge, (Moments(*one_class) for one_class in fields))
 
+    def without(self, values: Floats, groups: Groups) -> Moments:
+        """For each row of `values`, its class less that row; NaN where this loses digits."""
+        count, mean, squares = (field[groups.codes] for field in vars(self).values())
+        weight = 1.0 if groups.weights is None else groups.weights[:, None]
+        left, gap = count - weight, values - mean
+        remaining = squares - weight * count / left * gap * gap
+        remaining[~((remaining > 1e-3 * squares) & (left > 1))] = np.nan
+        return Moments(left, mean - gap * weight / left, remaining)
+
     def variance(self, ddof: float = 1) -> Floats:
         """NaN where there are too few rows."""
         return self.squares / np.where(self.count > ddof, self.count - ddof, np.nan)

@@ -34,6 +34,16 @@ class Points:
     def total(self) -> float:
         return float(len(self) if self.weights is None else self.weights.sum())
 
+    def moments(self) -> tuple[float, float, float]:
+        """The total weight, the mean and the centred sum of squares, exact for a constant."""
+        total, deviations = self.total(), self.values - self.values[0]
+        shift = self._weighted_sum(deviations) / total
+        deviations -= shift
+        return total, float(self.values[0] + shift), self._weighted_sum(deviations**2)
+
+    def _weighted_sum(self, cells: Floats) -> float:
+        return float((cells if self.weights is None else cells * self.weights).sum())
+
     @staticmethod
     def joined(pieces: Sequence[Points]) -> Points:
         values = np.concatenate([piece.values for piece in pieces])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -36,10 +37,19 @@ class Scatter(Summary):
         values: Floats,
         groups: Groups,
     ) -> Scatter:
+        products = np.zeros((1 if pooled else groups.n_classes, len(values), len(values)))
+        if not values.size:
+            return cls(
+                levels,
+                pooled,
+                seen,
+                np.zeros(groups.n_classes),
+                np.zeros((groups.n_classes, len(values))),
+                products,
+            )
         _, mean, deviations = centre(values, None, groups)
         if groups.sorted_weights is not None:
             deviations *= np.sqrt(groups.sorted_weights)
-        products = np.zeros((1 if pooled else groups.n_classes, len(values), len(values)))
         for k, rows in [(0, slice(None))] if pooled else groups.runs():
             products[k] = deviations[:, rows] @ deviations[:, rows].T
         return cls(levels, pooled, seen, groups.totals(), mean, products)
@@ -81,6 +91,10 @@ class Scatter(Summary):
 
     def observed(self) -> Floats:
         return self.seen
+
+    def factors(self) -> Iterator[tuple[int, Levels, Floats]]:
+        totals = np.split(self.count @ self.mean, np.cumsum(list(map(width, self.levels))))
+        return ((j, own, totals[j]) for j, own in enumerate(self.levels) if own is not None)
 
 
 def width(levels: Levels | None) -> int:

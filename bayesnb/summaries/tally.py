@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -49,6 +50,10 @@ class Tally(Summary):
 
     def observed(self) -> Floats:
         return np.array([counts.sum() for counts in self.counts])
+
+    def factors(self) -> Iterator[tuple[int, Levels, Floats]]:
+        for j, levels in enumerate(self.levels):
+            yield j, levels, self.counts[j].sum(axis=0)
 
 
 def count_levels(codes: Ints, n_levels: int, groups: Groups) -> Floats:

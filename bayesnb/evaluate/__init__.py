@@ -1,0 +1,1 @@
+"""Judging, choosing and checking models."""

@@ -1,0 +1,21 @@
+"""The distributions that a predictor can have within a class, as `family=` takes them."""
+
+from bayesnb.families.bernoulli import bernoulli
+from bayesnb.families.binned import binned
+from bayesnb.families.categorical import categorical
+from bayesnb.families.gaussian import gaussian
+from bayesnb.families.kde import kde
+from bayesnb.families.lognormal import lognormal
+from bayesnb.families.multinomial import multinomial
+from bayesnb.families.poisson import poisson
+
+__all__ = [
+    "bernoulli",
+    "binned",
+    "categorical",
+    "gaussian",
+    "kde",
+    "lognormal",
+    "multinomial",
+    "poisson",
+]

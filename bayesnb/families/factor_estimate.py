@@ -1,0 +1,120 @@
+"""Probability tables of factors, and scoring by looking them up."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property, reduce
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from bayesnb import parallel
+from bayesnb.arrays import Floats, Ints, Mask
+from bayesnb.errors import Notes
+from bayesnb.families.awkward import NO_EVIDENCE, POOLED, log_cells
+from bayesnb.families.base import Estimate, Scorer, Setting
+from bayesnb.families.matching import matched_codes
+from bayesnb.frame.table import Table
+from bayesnb.summaries.groups import Groups
+from bayesnb.summaries.tally import Tally
+
+_STRIP_COLUMNS = 64
+# Neighbouring factors share one table of sums while it stays this small.
+_SHARED_TABLE_CELLS = 8192
+
+
+class _Strip(NamedTuple):
+    """``strides @ codes + offsets`` gives the rows of `table` to add up."""
+
+    columns: slice
+    strides: Floats
+    offsets: Floats
+    table: Floats
+
+
+class FactorEstimate(Estimate):
+    def __init__(self, tally: Tally, setting: Setting, added: Sequence[Floats]) -> None:
+        """`added` is each factor's smoothing, a value for each level."""
+        super().__init__(setting)
+        self._tally, self._added = tally, added
+        self._probabilities: list[Floats] = []
+        self._logs: list[Floats] = []
+        self._unseen: list[Mask] = []
+        absent = np.array([counts.sum(axis=1) for counts in tally.counts]).T == 0
+        for counts, extra, none in zip(tally.counts, added, absent.T, strict=True):
+            counts = np.where(none[:, None], counts.sum(axis=0), counts)
+            totals = counts.sum(axis=1, keepdims=True)
+            self._probabilities.append((counts + extra) / (totals + extra.sum()))
+            logs, unseen = log_cells(self._probabilities[-1], totals, setting)
+            # Levels by classes, after a first row of zeros for the missing.
+            self._logs.append(np.concatenate([np.zeros((1, len(logs))), logs.T]))
+            self._unseen.append(unseen)
+        blank = absent.all(axis=0)
+        self._borrowed = absent & setting.present[:, None] & ~blank
+        setting.note_columns(NO_EVIDENCE, blank)
+        setting.note_cells(POOLED, self._borrowed)
+
+    def codes(self, table: Table, notes: Notes) -> list[Ints]:
+        """Each row's position among the training levels, -1 if missing or unknown."""
+        names = self.setting.names
+        columns = zip(table.factors(names), names, self._tally.levels, self._unseen, strict=True)
+        return [matched_codes(*column, notes) for column in columns]
+
+    @cached_property
+    def _strips(self) -> list[_Strip]:
+        return [self._strip(c) for c in parallel.slices(len(self._logs), _STRIP_COLUMNS)]
+
+    def _strip(self, columns: slice) -> _Strip:
+        logs = self._logs[columns]
+        tables: list[Floats] = []
+        strides = np.zeros((len(logs), len(logs)))
+        for j, own in enumerate(logs):
+            if tables and tables[-1].size * len(own) <= _SHARED_TABLE_CELLS:
+                strides[len(tables) - 1, j] = len(tables[-1])
+                tables[-1] = (own[:, None] + tables[-1]).reshape(-1, own.shape[1])
+            else:
+                strides[len(tables), j] = 1
+                tables.append(own)
+        strides = strides[: len(tables)]
+        starts = np.cumsum([0, *map(len, tables[:-1])])
+        return _Strip(
+            columns, strides, (starts + strides.sum(axis=1))[:, None], np.concatenate(tables)
+        )
+
+    def scorer(self, table: Table, notes: Notes) -> Scorer:
+        codes, strips = self.codes(table, notes), self._strips
+
+        def look_up(strip: _Strip, rows: slice) -> Floats:
+            found = strip.strides @ np.array([x[rows] for x in codes[strip.columns]], np.float64)
+            found += strip.offsets
+            return strip.table.take(found.astype(np.intp), axis=0).sum(axis=0)  # type: ignore[no-any-return]
+
+        def score(rows: slice) -> Floats:
+            return reduce(np.add, (look_up(strip, rows) for strip in strips)).T
+
+        width = max(len(strip.strides) for strip in strips) * len(self.setting.classes)
+        return Scorer(score, max(256, 2 * parallel.BLOCK_CELLS // width), table.n_rows * len(codes))
+
+    def contributions(self, table: Table, notes: Notes) -> list[Floats]:
+        pairs = zip(self._logs, self.codes(table, notes), strict=True)
+        return [logs[codes.astype(np.intp) + 1].T for logs, codes in pairs]
+
+    def held_out(self, table: Table, groups: Groups) -> Floats:
+        if self._borrowed.any():
+            return super().held_out(table, groups)
+        scores, weight = np.zeros(table.n_rows), 1.0 if groups.weights is None else groups.weights
+        columns = zip(self._tally.counts, self._added, self.codes(table, Notes()), strict=True)
+        for counts, added, codes in columns:
+            if not counts.size:
+                continue
+            cell = counts[groups.codes, codes]
+            total = counts.sum(axis=1)[groups.codes] - weight + added.sum()
+            own = np.log((cell - weight + added[codes]) / total)
+            # Emptying a cell can remove a level, or bring in the rule for empty cells.
+            scores += np.where(codes < 0, 0, np.where(cell - weight > 1e-6 * cell, own, np.nan))
+        return scores
+
+    def table(self, j: int) -> pd.DataFrame:
+        columns = self._tally.levels[j].index(self.setting.names[j])
+        return self.setting.frame(self._probabilities[j], columns)

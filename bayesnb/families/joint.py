@@ -1,0 +1,53 @@
+"""The multivariate normal distribution, behind joint(), lda and qda."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesnb import limits, parallel
+from bayesnb.errors import show
+from bayesnb.families.axes import Axes
+from bayesnb.families.base import Family, Setting
+from bayesnb.families.joint_estimate import JointEstimate
+from bayesnb.frame.table import Table
+from bayesnb.summaries.groups import Groups
+from bayesnb.summaries.scatter import Scatter, width
+
+
+@dataclass(frozen=True)
+class joint(Family):
+    """One term called `label`; if `pooled`, the classes share one covariance matrix."""
+
+    label: str
+    pooled: bool = False
+
+    kinds = ("number", "factor", "flag")
+
+    @property
+    def term(self) -> str:
+        return self.label
+
+    def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> Scatter:
+        axes = Axes.of_training(table, names)
+        matrices = 1 if self.pooled else groups.n_classes
+        widest = names[int(np.argmax(list(map(width, axes.levels))))]
+        remedy = f"Use fewer columns or levels; {show(widest)} has the most."
+        limits.enforce(matrices * axes.width**2, limits.TABLE_CELLS, "covariances", remedy)
+
+        def of_block(rows: slice) -> Scatter:
+            values, missing = axes.read(rows)
+            own, seen = groups[rows], np.full(len(names), float(values.shape[1]))
+            if missing is not None:
+                seen = axes.seen(missing)
+                complete = np.flatnonzero(~missing.any(axis=0))
+                values, own = values[:, complete], own[complete]
+            return Scatter.of(axes.levels, self.pooled, seen, values, own)
+
+        blocks = parallel.slices(table.n_rows, max(axes.block_rows, 8 * groups.n_classes))
+        return parallel.fold(of_block, blocks, table.n_rows * axes.width, Scatter.merge)
+
+    def estimate(self, summary: Scatter, setting: Setting) -> JointEstimate:
+        return JointEstimate(summary, setting, self.label)

@@ -1,0 +1,60 @@
+"""The log-normal distribution."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesnb.arrays import Floats
+from bayesnb.families.base import Family, Setting
+from bayesnb.families.gaussian import NormalEstimate
+from bayesnb.families.numeric import summarize_blocks
+from bayesnb.frame.numbers import Block
+from bayesnb.frame.table import Table
+from bayesnb.summaries.groups import Groups
+from bayesnb.summaries.moments import Moments
+
+
+@dataclass(frozen=True)
+class lognormal(Family):
+    """Log-normal densities, for positive and skewed numbers.
+
+    Examples
+    --------
+    >>> import bayesnb as nb
+    >>> fit = nb.naive_bayes("species ~ body_mass", nb.datasets.penguins(), family="lognormal")
+    >>> fit.tables["body_mass"].loc["Gentoo"].round(3).to_dict()
+    {'meanlog': 8.527, 'sdlog': 0.1}
+    """
+
+    def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> Moments:
+        return summarize_blocks(
+            table.numbers(names),
+            groups,
+            lambda block, groups: Moments.of(_logs(block), block.missing, groups),
+        )
+
+    def estimate(self, summary: Moments, setting: Setting) -> NormalEstimate:
+        return _LognormalEstimate(summary, setting)
+
+
+def _logs(block: Block) -> Floats:
+    block.refuse(block.values <= 0, "The log-normal family needs values above 0.")
+    return np.log(block.values, out=block.values)
+
+
+class _LognormalEstimate(NormalEstimate):
+    parameters = ("meanlog", "sdlog")
+
+    def transformed(self, block: Block) -> Floats:
+        return _logs(block)
+
+    def shared_part(self, values: Floats) -> Floats:
+        """The Jacobian."""
+        return -np.log(values)
+
+    def grid(self, j: int) -> Floats | None:
+        logs = super().grid(j)
+        return None if logs is None else np.exp(logs)

@@ -1,0 +1,32 @@
+"""New data's levels, matched by label to those of the training data."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+
+import numpy as np
+
+from bayesnb.arrays import Ints, Mask
+from bayesnb.errors import Notes, show
+from bayesnb.families.awkward import UNSEEN
+from bayesnb.frame.columns import Factor
+from bayesnb.levels import Levels, near_match
+
+_HINTS = 8
+
+
+def matched_codes(
+    factor: Factor, name: Hashable, levels: Levels, unseen: Mask, notes: Notes
+) -> Ints:
+    """Each row's position in `levels`; -1 if it is missing, unknown or one of the `unseen`."""
+    if factor.levels.labels == levels.labels and not unseen.any():
+        return factor.codes
+    positions = levels.positions(factor.levels.labels)
+    strange = np.append(unseen, True)[positions]
+    if strange.any():
+        met = np.flatnonzero(strange & factor.occurring())
+        for rank, label in enumerate(factor.levels.labels[i] for i in met):
+            near = near_match(label, levels.labels) if rank < _HINTS else None
+            hint = "" if near is None or near == label else f" (did you mean {show(near)}?)"
+            notes.add(UNSEEN, f"{show(label)} in {show(name)}{hint}")
+    return factor.recoded(np.where(strange, -1, positions), levels).codes

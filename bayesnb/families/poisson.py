@@ -1,0 +1,84 @@
+"""The Poisson distribution."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from bayesnb.arrays import Floats
+from bayesnb.families.awkward import NO_EVIDENCE, pool_absent
+from bayesnb.families.base import Family, Setting, Smoothed
+from bayesnb.families.numeric import NumericEstimate, sum_counts
+from bayesnb.frame.numbers import Block
+from bayesnb.frame.table import Table
+from bayesnb.summaries.groups import Groups
+from bayesnb.summaries.sums import Sums
+
+_LARGEST_COUNT = 2.0**53
+
+
+@dataclass(frozen=True)
+class poisson(Smoothed, Family):
+    """Poisson probabilities, for counts.
+
+    Parameters
+    ----------
+    laplace : float, optional
+        Added to each class's total before it is divided by the class's count.
+
+    Examples
+    --------
+    >>> import bayesnb as nb
+    >>> data = {"y": list("aabb"), "visits": [0, 1, 4, 6]}
+    >>> nb.naive_bayes("y ~ visits", data, family="poisson").tables["visits"]["lambda"].tolist()
+    [0.5, 5.0]
+    """
+
+    def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> Sums:
+        return sum_counts(table.numbers(names), groups, _counts)
+
+    def estimate(self, summary: Sums, setting: Setting) -> NumericEstimate:
+        return _PoissonEstimate(summary, setting, self.laplace or 0)
+
+
+def _counts(block: Block) -> Floats:
+    counts = block.zeroed()
+    whole = np.clip(np.floor(counts), 0, _LARGEST_COUNT)
+    block.refuse(whole != counts, "The Poisson family needs counts: 0, 1, 2 and so on, to 2^53.")
+    return counts
+
+
+class _PoissonEstimate(NumericEstimate):
+    skips_zeros = True
+
+    def __init__(self, sums: Sums, setting: Setting, laplace: float) -> None:
+        super().__init__(setting)
+        count, total = pool_absent(sums.count, sums.total, setting)
+        self._rate = (total + laplace) / count
+        # Zeros throughout say nothing of the class, though half a count would tell sizes apart.
+        idle = ~(self._rate > 0).any(axis=0)
+        setting.note_columns(NO_EVIDENCE, idle)
+        scored = np.where(self._rate > 0, self._rate, 0.5 / count)
+        self._scored = np.where(idle, 0, scored).T.copy()
+        self._log_rate = np.where(idle, 0, np.log(scored)).T.copy()
+
+    def score(self, block: Block) -> Floats:
+        return block.dot(self._log_rate, _counts(block)) - block.dot_observed(self._scored)
+
+    def shared_part(self, values: Floats) -> Floats:
+        from scipy.special import gammaln
+
+        return -gammaln(values + 1)
+
+    def table(self, j: int) -> pd.DataFrame:
+        return self.setting.frame(self._rate[:, j, None], ["lambda"])
+
+    def grid(self, j: int) -> Floats | None:
+        rates = self._scored[j, self.setting.present]
+        if not rates.any():
+            return None
+        low, high = rates.min() - 4 * np.sqrt(rates.min()), rates.max() + 4 * np.sqrt(rates.max())
+        return np.unique(np.linspace(max(low, 0), high + 1, 400).round())

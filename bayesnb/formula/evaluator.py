@@ -1,0 +1,160 @@
+"""A term's values for the rows of a table."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bayesnb import limits
+from bayesnb.arrays import Mask
+from bayesnb.errors import DataError, show
+from bayesnb.formula import caller
+from bayesnb.formula.expression import Call, Column, Constant, Node, columns_of, walk
+from bayesnb.formula.functions import BUILT_IN, Value, numbers
+from bayesnb.formula.learned import LEARNERS, State
+from bayesnb.formula.parser import Variable
+from bayesnb.frame.columns import Factor, column_kind, read_factor, read_numbers
+from bayesnb.frame.table import Table
+from bayesnb.levels import Levels
+
+_TAKE_LABELS = ("factor", "as.factor", "C", "I", "==", "!=", "%in%")
+
+
+def learners(node: Node) -> list[Call]:
+    """The calls in `node` that learn from the training data, innermost first."""
+    return [part for part in walk(node) if isinstance(part, Call) and _learns(part)]
+
+
+def _learns(call: Call) -> bool:
+    if call.function != "cut":
+        return call.function in LEARNERS
+    breaks = call.arguments[1] if call.arguments[1:] else dict(call.keywords).get("breaks")
+    return not (isinstance(breaks, Call) and breaks.function == "c")
+
+
+@dataclass(frozen=True)
+class Evaluator:
+    """`training` asks for the caller's functions to be checked too."""
+
+    table: Table
+    learned: Mapping[str, State]
+    functions: caller.Functions
+    training: bool = False
+    # Inside a branch of ifelse(), the rows that take it.
+    relevant: Mask | bool = True
+
+    def column(self, variable: Variable) -> Any:
+        if isinstance(variable.node, Column):
+            return self.table.column(variable.node.name)
+        return self.values(variable.node, variable.name)
+
+    def values(self, node: Node, term: str) -> Any:
+        """An array or factor with a value for each row; errors name `term`."""
+        used = columns_of(node)
+        self.table.positions(used)
+        try:
+            with np.errstate(all="ignore"):
+                values = self._value(node)
+            if not used or np.isscalar(values) or len(values) != self.table.n_rows:
+                raise ValueError("it must give one value for each row, from the columns")
+        except (TypeError, ValueError, OverflowError) as error:
+            cause = str(error).rstrip(".")
+            raise DataError(f"Term {show(term)} cannot be computed: {cause}.") from error
+        return values
+
+    def _value(self, node: Node, as_number: bool = False) -> Value:
+        if isinstance(node, Constant):
+            return node.value
+        if isinstance(node, Column):
+            values = self.table.column(node.name)
+            if as_number or column_kind(values, node.name) == "number":
+                values = read_numbers(values, node.name)
+                self._refuse(np.isinf(values), f"column {show(node.name)} is infinite")
+                return values
+            return read_factor(values, node.name)
+        numeric = node.function not in _TAKE_LABELS and node.function not in self.functions
+        if BUILT_IN.get(node.function) is BUILT_IN["ifelse"] and len(node.arguments) == 3:
+            arguments = self._branches(*node.arguments)
+        else:
+            arguments = [self._value(argument, numeric) for argument in node.arguments]
+        keywords = {key.replace(".", "_"): self._value(value) for key, value in node.keywords}
+        result = self._call(node, arguments, keywords)
+        if not columns_of(node):
+            return (
+                result
+                if np.isscalar(result) or isinstance(result, list)
+                else numbers(result).item()
+            )
+        if isinstance(result, np.ndarray) and not np.isfinite(result).all():
+            given = ~self._any_missing([*arguments, *keywords.values()])
+            self._refuse(given & ~np.isfinite(result), f"{node.function} gives no finite number")
+        return result
+
+    def _branches(self, test: Node, yes: Node, no: Node) -> list[Value]:
+        truth = numbers(self._value(test, as_number=True))
+        return [
+            truth,
+            replace(self, relevant=self.relevant & (abs(truth) > 0))._value(yes, as_number=True),
+            replace(self, relevant=self.relevant & (truth == 0))._value(no, as_number=True),
+        ]
+
+    def _call(self, node: Call, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+        if node.function in LEARNERS:
+            state = self.learned[str(node)] if _learns(node) else ()
+            return LEARNERS[node.function](state, *arguments, **keywords)  # type: ignore[operator]
+        if node.function in BUILT_IN:
+            return BUILT_IN[node.function](*arguments, **keywords)
+        result = caller.apply(self.functions[node.function], arguments, keywords, self.training)
+        if len(result) != self.table.n_rows:
+            raise ValueError("it must give one value for each row")
+        missing = self._any_missing([*arguments, *keywords.values()])
+        if isinstance(result, Factor):
+            return Factor(np.where(missing, -1, result.codes), result.levels).take(
+                np.arange(len(result))
+            )
+        return np.where(missing, np.nan, result)
+
+    def _any_missing(self, values: list[Value]) -> Mask:
+        missing = np.zeros(self.table.n_rows, dtype=bool)
+        for value in values:
+            if not isinstance(value, list):
+                missing |= value.codes < 0 if isinstance(value, Factor) else pd.isna(value)
+        return missing
+
+    def _refuse(self, rows: Mask, problem: str) -> None:
+        rows = rows & self.relevant
+        if rows.any():
+            raise ValueError(f"{problem} in row {show(self.table.row_label(int(rows.argmax())))}")
+
+    def joined(self, variables: Sequence[Variable], term: str) -> Factor:
+        """One factor of the combinations that occur; missing where any member is."""
+        factors = [self._member(variable, term) for variable in variables]
+        complete = np.flatnonzero(~self._any_missing(factors))
+        combined = np.zeros(len(complete), dtype=np.intp)
+        for factor in factors:
+            keys = combined * len(factor.levels) + factor.codes.take(complete)
+            combined, distinct = pd.factorize(keys, sort=True)
+            remedy = "Join fewer factors, or merge their levels."
+            limits.enforce(len(distinct), limits.JOINT_LEVELS, f"levels in {show(term)}", remedy)
+        one_row_each = np.empty(len(distinct), dtype=np.intp)
+        one_row_each[combined] = complete
+        members = [[f.levels.labels[code] for code in f.codes[one_row_each]] for f in factors]
+        codes = np.full(self.table.n_rows, -1, dtype=np.int32)
+        codes[complete] = combined
+        parts = tuple(factor.levels for factor in factors)
+        return Factor(codes, Levels(tuple(zip(*members, strict=True)), "coded", parts))
+
+    def _member(self, variable: Variable, term: str) -> Factor:
+        values = self.column(variable)
+        factor = read_factor(values, variable.name)
+        if self.training and len(factor.levels) and column_kind(values, variable.name) == "number":
+            raise DataError(
+                f"{show(term)} joins factors, but {show(variable.name)} is numeric. Write "
+                "joint(x1, x2) for a multivariate normal, I(x1*x2) for the product, or "
+                "factor(x) if the numbers are codes."
+            )
+        return factor

@@ -1,0 +1,95 @@
+"""The result of `naive_bayes`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bayesnb.display import text
+from bayesnb.errors import Notes
+from bayesnb.immutable import ReadOnlyMapping
+from bayesnb.result import Fit
+from bayesnb.training import posterior
+
+
+class NaiveBayesFit(Fit):
+    """A fitted naive Bayes classifier.
+
+    Examples
+    --------
+    >>> import bayesnb as nb
+    >>> nb.naive_bayes("Survived ~ Sex", nb.datasets.titanic())
+    Naive Bayes Classifier
+    <BLANKLINE>
+    Call:
+    naive_bayes('Survived ~ Sex', data)
+    <BLANKLINE>
+    A-priori probabilities:
+          No      Yes
+    0.676965 0.323035
+    <BLANKLINE>
+    Conditional probabilities:
+    <BLANKLINE>
+    Sex (categorical)
+             Male    Female
+    No   0.915436  0.084564
+    Yes  0.516174  0.483826
+    """
+
+    title = "Naive Bayes Classifier"
+
+    @property
+    def tables(self) -> ReadOnlyMapping[Any]:
+        """Each term's parameters: a frame with a row for each class, or each class's density."""
+        terms = self._model.terms
+        return ReadOnlyMapping(terms, lambda name: terms[name].estimate.table(terms[name].j))
+
+    @property
+    def families(self) -> ReadOnlyMapping[str]:
+        """The name of each term's family."""
+        terms = self._model.terms
+        return ReadOnlyMapping(terms, lambda name: terms[name].family.name)
+
+    def explain(self, newdata: Any) -> pd.DataFrame:
+        """The log prior and each term's log density, for each row of `newdata` and each class.
+
+        A row's contributions add up to its log posteriors, but for a constant that all classes
+        share. A missing cell contributes 0.
+
+        Returns
+        -------
+        DataFrame
+            Indexed by row and term, "(prior)" first, with a column for each class.
+
+        Examples
+        --------
+        >>> import bayesnb as nb
+        >>> fit = nb.naive_bayes("Survived ~ Sex + Age", nb.datasets.titanic())
+        >>> fit.explain({"Sex": "Female", "Age": "Child"}).round(2)
+                       No   Yes
+        row term
+        0   (prior) -0.39 -1.13
+            Sex     -2.47 -0.73
+            Age     -3.36 -2.52
+        """
+        model, notes = self._model, Notes()
+        table = model.read(newdata)
+        parts = posterior.contributions(model, table, notes)
+        prior = np.broadcast_to(model.log_priors[:, None], (len(model.classes), table.n_rows))
+        values = np.stack([prior, *parts.values()], axis=2)
+        for row in np.flatnonzero(~np.isfinite(values.sum(axis=2).max(axis=0))):
+            posterior.refuse_far_row(model, table, int(row))
+        terms = pd.Index(["(prior)", *parts], tupleize_cols=False)
+        # Levels in their given order keep the index sorted, so that .loc[row, term] is quick.
+        row_codes, rows = table.index.to_flat_index().factorize()
+        term_codes, terms = terms.factorize()
+        codes = [row_codes.repeat(len(term_codes)), np.tile(term_codes, table.n_rows)]
+        index = pd.MultiIndex([rows.to_flat_index(), terms], codes, names=["row", "term"])  # type: ignore[arg-type]
+        notes.emit()
+        return posterior.as_frame(model, values.reshape(len(values), -1), index)
+
+    def __repr__(self) -> str:
+        sections = text.term_sections(self.tables, self.families)
+        return text.fit_text(self.title, self.call, self.apriori, sections)

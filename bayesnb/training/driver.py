@@ -1,0 +1,131 @@
+"""The one route from a call to a model, which every interface takes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bayesnb.errors import DataError, Notes
+from bayesnb.formula.caller import capture
+from bayesnb.formula.parser import parse_formula, variable
+from bayesnb.frame.holders import as_table, is_contingency_table
+from bayesnb.frame.rows import aligned, read_mask
+from bayesnb.training.cases import Rows
+from bayesnb.training.cluster import Cluster, is_dask_frame
+from bayesnb.training.design import note_shared_columns, resolve
+from bayesnb.training.digest import digest_rows, merge_digests
+from bayesnb.training.learning import learn
+from bayesnb.training.model import Model, audit
+from bayesnb.training.options import call_text, read_options
+from bayesnb.training.recipe import Recipe
+from bayesnb.training.sources import Chunks, Memory, Source, rows_of
+
+
+def train(
+    method: str, formula: Any, data: Any, given: Mapping[str, Any], progress: bool = True
+) -> Model:
+    notes = Notes()
+    recipe, source = prepare(method, formula, data, given, notes, progress)
+    model = fit_recipe(recipe, source, notes)
+    notes.emit()
+    return model
+
+
+def fit_recipe(recipe: Recipe, source: Source, notes: Notes) -> Model:
+    recipe = learn(recipe, source)
+    digest = source.reduce(partial(digest_rows, recipe), partial(merge_digests, recipe))
+    audit(recipe, digest, notes)
+    return Model(recipe, digest, notes)
+
+
+def prepare(
+    method: str,
+    formula: Any,
+    data: Any,
+    given: Mapping[str, Any],
+    notes: Notes,
+    progress: bool = True,
+) -> tuple[Recipe, Source]:
+    """A recipe that has learned nothing yet, and its data. `formula, data` may be `x, y`."""
+    options, by_formula = read_options(method, given), isinstance(formula, str)
+    if data is None or isinstance(data, str) or formula is None:
+        raise TypeError(f"Call {method}(formula, data), as in 'y ~ .', or {method}(x, y).")
+    parsed = parse_formula(formula) if by_formula else None
+    weights = given.get("weights") if options.weights is None else None
+    subset = given.get("subset") if options.subset is None else None
+    x, y = (data, None) if by_formula else (formula, data)
+    source = open_source(x, y, weights, subset, progress)
+    reserved = [] if options.weights is None else [options.weights]
+    design, found = source.inspect(partial(resolve, parsed, reserved))
+    notes.include(found)
+    variables = [member for members in design.computed.values() for member in members]
+    variables += [design.response] if design.response else []
+    variables += [] if options.subset is None else [variable(options.subset)]
+    design = replace(design, functions=capture(x.node for x in variables))
+    if isinstance(y, pd.Series) and y.name is not None:
+        design = replace(design, response_name=y.name)
+    if method == "naive_bayes":
+        note_shared_columns(design, notes)
+    recipe = Recipe(design, options, call_text(method, formula if by_formula else None, given))
+    recipe.check_names()
+    return recipe, source
+
+
+def extend(model: Model, data: Any, labels: Any, weights: Any, progress: bool) -> Model:
+    """The model of its own rows and these; what its terms have learned stays."""
+    recipe, notes = model.recipe, Notes()
+    if (labels is None) != (recipe.design.response is not None):
+        how = "update(x, y)" if labels is None else "update(data)"
+        raise TypeError(f"The model was fitted as {recipe.call}, so call {how}.")
+    if labels is not None:
+        data = as_table(data, recipe.design.variables)
+    source = open_source(data, labels, weights, None, progress)
+    more = source.reduce(partial(digest_rows, recipe), partial(merge_digests, recipe))
+    digest = merge_digests(recipe, replace(model.digest, unlabelled=0, incomplete=0), more)
+    audit(recipe, digest, notes)
+    extended = Model(recipe, digest, notes)
+    notes.emit()
+    return extended
+
+
+def open_source(data: Any, labels: Any, weights: Any, subset: Any, progress: bool) -> Source:
+    """`labels`, `weights` and `subset` are None, or have a value for each row."""
+    if is_dask_frame(data) or is_chunks(data):
+        if not (labels is weights is subset is None):
+            raise TypeError(
+                "Data in chunks or partitions needs a formula, weights as a column's name and "
+                "subset as an expression."
+            )
+        return Cluster(data) if is_dask_frame(data) else Chunks(data, progress)
+    if isinstance(data, pd.Series) and not is_contingency_table(data):
+        if labels is None:
+            raise DataError(
+                "A Series is data only as a contingency table, with a named MultiIndex."
+            )
+        data = data.to_frame()
+    rows = rows_of(data)
+    if weights is not None and rows.weights is not None:
+        raise DataError("A contingency table's counts are its weights; it takes no others.")
+
+    def beside(values: Any, name: str) -> Any:
+        labelled = isinstance(data, pd.DataFrame | pd.Series)
+        return None if values is None else aligned(values, rows.table.index, name, labelled)
+
+    rows = Rows(
+        rows.table,
+        beside(labels, "y"),
+        rows.weights if weights is None else beside(weights, "weights"),
+    )
+    return Memory(rows if subset is None else rows.where(read_mask(beside(subset, "subset"))))
+
+
+def is_chunks(data: Any) -> bool:
+    if isinstance(data, list | tuple):
+        return len(data) > 0 and hasattr(data[0], "columns")
+    is_whole = isinstance(data, Mapping | str | np.ndarray) or hasattr(data, "shape")
+    return not is_whole and (callable(data) or isinstance(data, Iterable))

@@ -1,0 +1,84 @@
+"""Class priors, from any of the ways to give them."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bayesnb.arrays import Floats
+from bayesnb.errors import DataError, show, show_all
+from bayesnb.families.base import number_option
+from bayesnb.levels import Levels
+
+# A rule's name, or (label, weight) pairs whose labels are None if they go in level order.
+Prior = str | tuple[tuple[Hashable, float], ...]
+_RULES = ("proportional", "uniform", "smoothed")
+
+
+def read_prior(prior: Any) -> Prior:
+    if prior is None:
+        return "proportional"
+    if isinstance(prior, Mapping | pd.Series):
+        return tuple((label, number_option("Each prior", p)) for label, p in prior.items())
+    if isinstance(prior, str) and prior in _RULES:
+        return prior
+    if np.ndim(prior) != 1:
+        raise ValueError(
+            f"prior is None, 'uniform', 'smoothed', a mapping or a sequence; not {show(prior)}."
+        )
+    return tuple((None, number_option("Each prior", p)) for p in prior)
+
+
+def rule_weights(rule: str, counts: Floats, laplace: float) -> Floats:
+    """Each class's prior before rescaling, which depends on its own count alone."""
+    weights = {"proportional": counts, "uniform": 1.0, "smoothed": counts + laplace}[rule]
+    return np.where(counts > 0, weights, 0.0)
+
+
+def class_priors(prior: Prior, classes: Levels, counts: Floats, laplace: float) -> Floats:
+    if isinstance(prior, str):
+        weights = rule_weights(prior, counts, laplace)
+    else:
+        in_order = any(label is None for label, _ in prior)
+        weights = _in_level_order(prior, classes) if in_order else _by_label(prior, classes, counts)
+        for k in np.flatnonzero((weights > 0) & (counts == 0)):
+            label = show(classes.labels[k])
+            raise DataError(f"Class {label} has no rows, so its prior must be 0.")
+        if not weights.any():
+            raise DataError("The prior must be above 0 for some class.")
+        weights /= weights.max()
+    return weights / weights.sum()  # type: ignore[no-any-return]
+
+
+def _in_level_order(prior: tuple[tuple[Hashable, float], ...], classes: Levels) -> Floats:
+    if len(prior) != len(classes):
+        raise DataError(
+            f"The prior has {len(prior)} values for {len(classes)} classes: "
+            f"{show_all(classes.labels)}."
+        )
+    if classes.origin != "declared" and not all(str(x).isascii() for x in classes.labels):
+        raise DataError(
+            f"R's order of the labels {show_all(classes.labels)} depends on its locale, so a "
+            "sequence is ambiguous. Give the prior as a mapping from label to probability."
+        )
+    return np.array([weight for _, weight in prior])
+
+
+def _by_label(prior: tuple[tuple[Hashable, float], ...], classes: Levels, counts: Floats) -> Floats:
+    weights = np.full(len(classes), np.nan)
+    for label, weight in prior:
+        k = classes.find(label)
+        if k < 0 and weight > 0:
+            raise DataError(
+                f"The prior names {show(label)}, but the classes are {show_all(classes.labels)}."
+            )
+        if k >= 0 and not np.isnan(weights[k]):
+            raise DataError(f"The prior names class {show(label)} twice.")
+        if k >= 0:
+            weights[k] = weight
+    if unnamed := [classes.labels[k] for k in np.flatnonzero(np.isnan(weights) & (counts > 0))]:
+        raise DataError(f"The prior leaves out {show_all(unnamed)}. Name every class.")
+    return np.nan_to_num(weights)

@@ -1,0 +1,129 @@
+"""Where training rows come from: memory or a stream of chunks."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from bayesnb.errors import DataError
+from bayesnb.frame.holders import as_table, is_contingency_table
+from bayesnb.frame.table import Table
+from bayesnb.progress import tracked
+from bayesnb.training.cases import Rows
+
+Result = TypeVar("Result")
+
+# Identifier columns are told from this many rows of data that comes in pieces.
+HEAD_ROWS = 5000
+
+
+class Source(ABC):
+    can_repeat = True
+
+    @abstractmethod
+    def inspect(self, task: Callable[[Sequence[Table]], Result]) -> Result:
+        """`task` of the first pieces, or of all there is."""
+
+    @abstractmethod
+    def reduce(
+        self,
+        task: Callable[[Rows], Result],
+        merge: Callable[[Result, Result], Result],
+        balanced: bool = False,
+    ) -> Result:
+        """One pass. Merges must form a `balanced` tree if each of them loses a little."""
+
+
+class Memory(Source):
+    def __init__(self, rows: Rows) -> None:
+        self.rows = rows
+
+    def inspect(self, task: Callable[[Sequence[Table]], Result]) -> Result:
+        return task([self.rows.table])
+
+    def reduce(
+        self,
+        task: Callable[[Rows], Result],
+        merge: Callable[[Result, Result], Result],
+        balanced: bool = False,
+    ) -> Result:
+        return task(self.rows)
+
+
+def rows_of(data: Any) -> Rows:
+    """The rows of any data in memory; a contingency table's counts are their weights."""
+    return Rows(as_table(data), weights=data.to_numpy() if is_contingency_table(data) else None)
+
+
+@contextmanager
+def naming(piece: str) -> Iterator[None]:
+    """Start any complaint about the data with the piece that it is about."""
+    try:
+        yield
+    except DataError as error:
+        raise DataError(f"In {piece}: {error}") from error.__cause__
+
+
+class Chunks(Source):
+    """An iterable of frames, or a function that returns one."""
+
+    def __init__(self, chunks: Any, progress: bool) -> None:
+        self._open: Callable[[], Iterable[Any]] = chunks if callable(chunks) else lambda: chunks
+        self.can_repeat = not isinstance(chunks, Iterator) and not hasattr(
+            chunks, "read_next_batch"
+        )
+        self._progress = progress
+        self._head: deque[Rows] = deque()
+        self._rest: Iterator[Rows] | None = None
+        self._n_rows: int | None = None
+
+    def _read(self) -> Iterator[Rows]:
+        chunks = self._open()
+        return map(rows_of, [chunks] if hasattr(chunks, "columns") else chunks)
+
+    def inspect(self, task: Callable[[Sequence[Table]], Result]) -> Result:
+        self._rest, count = self._read(), 0
+        for rows in self._rest:
+            self._head.append(rows)
+            if (count := count + rows.table.n_rows) >= HEAD_ROWS:
+                break
+        tables = [rows.table for rows in self._head if rows.table.n_rows]
+        if not tables:
+            raise DataError("The chunks hold no rows. Had the iterator already been read?")
+        return task(tables)
+
+    def _next_pass(self) -> Iterator[Rows]:
+        rest, self._rest = self._rest or self._read(), None
+        while self._head:
+            yield self._head.popleft()
+        yield from rest
+
+    def reduce(
+        self,
+        task: Callable[[Rows], Result],
+        merge: Callable[[Result, Result], Result],
+        balanced: bool = False,
+    ) -> Result:
+        stack: list[Result] = []
+        count = filled = 0
+        for number, rows in enumerate(tracked(self._next_pass(), "chunks", self._progress), 1):
+            if not rows.table.n_rows:
+                continue
+            count, filled = count + rows.table.n_rows, filled + 1
+            with naming(f"chunk {number}"):
+                stack.append(task(rows))
+                # A balanced stack holds one result for each binary digit of the chunk count.
+                while len(stack) > (filled.bit_count() if balanced else 1):
+                    stack[-2:] = [merge(*stack[-2:])]
+        if not stack or count != (self._n_rows or count):
+            raise DataError(
+                f"The chunks gave {count:,} rows on this pass. They must give the same rows, and "
+                "some, each time that they are read."
+            )
+        self._n_rows = count
+        while len(stack) > 1:
+            stack[-2:] = [merge(*stack[-2:])]
+        return stack[0]
