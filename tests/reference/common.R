@@ -40,3 +40,6 @@ describe_posterior <- function(posterior, rows) {
   stopifnot(all(is.finite(posterior)), length(rows) >= 10)
   list(rows = rows - 1, classes = colnames(posterior), posterior = unname(posterior))
 }
+
+# An empty list would be written as [], not {}.
+as_object <- function(options) setNames(options, as.character(names(options)))

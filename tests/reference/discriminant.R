@@ -8,7 +8,7 @@ case <- function(method, data, formula, ...) {
   prediction <- predict(fit, frame[rows, ])
   axes <- if (method == "lda") list(scaling = unname(fit$scaling), scores = unname(prediction$x),
                                     proportion_of_trace = I(fit$svd^2 / sum(fit$svd^2)))
-  c(list(method = method, data = data, formula = formula, options = list(...),
+  c(list(method = method, data = data, formula = formula, options = as_object(list(...)),
          means = unname(fit$means)), axes, describe_posterior(prediction$posterior, rows))
 }
 

@@ -32,7 +32,7 @@ run <- function(package, fitter, posterior_of, cases) {
     if (smoothed && case$r$kernel != "gaussian") rows <- rows[inside_support(fit, frame[rows, ])]
     rows <- spread(rows)
     posterior <- suppressWarnings(posterior_of(fit, frame[rows, ], if (smoothed) 1e-300 else 0.001))
-    c(case[c("data", "formula", "threshold")], list(options = case$python),
+    c(case[c("data", "formula", "threshold")], list(options = as_object(case$python)),
       describe_posterior(posterior, rows))
   })
   write_expected(results, package, package, digits = 11)
@@ -53,7 +53,7 @@ run("e1071", "naiveBayes", function(fit, new, floor) predict(fit, new, "raw", fl
                            list(laplace = 0.5), threshold = 0.001),
   pima = case("pima", "type ~ ."),
   survey = case("survey", "Exer ~ ."),
-  survey_laplace = case("survey", "Smoke ~ .", list(laplace = 1)),
+  survey_laplace = case("survey", "Fold ~ .", list(laplace = 1)),
   glass = case("glass", "type ~ RI + Na + Al + Si + Ca"),
   soybean = case("soybean", "Class ~ ."),
   soybean_laplace = case("soybean", "Class ~ .", list(laplace = 1)),
