@@ -1,18 +1,22 @@
 """Naive Bayes for statisticians who move R work to Python."""
 
-from bayesnb import datasets, families
+from bayesnb import datasets, families, r
 from bayesnb.density.result import Density
 from bayesnb.discriminant import LdaFit, QdaFit, lda, qda
 from bayesnb.errors import BayesnbWarning, DataError
 from bayesnb.evaluate.confusion import ConfusionMatrix, confusion_matrix
+from bayesnb.evaluate.cross_validation import CrossValidation, cross_validate
 from bayesnb.evaluate.roc import Roc, classify, roc
+from bayesnb.evaluate.tuning import Tuning, tune
 from bayesnb.fit import naive_bayes
+from bayesnb.loading import load
 from bayesnb.naive_fit import NaiveBayesFit
 from bayesnb.result import Fit
 
 __all__ = [
     "BayesnbWarning",
     "ConfusionMatrix",
+    "CrossValidation",
     "DataError",
     "Density",
     "Fit",
@@ -20,12 +24,17 @@ __all__ = [
     "NaiveBayesFit",
     "QdaFit",
     "Roc",
+    "Tuning",
     "classify",
     "confusion_matrix",
+    "cross_validate",
     "datasets",
     "families",
     "lda",
+    "load",
     "naive_bayes",
     "qda",
+    "r",
     "roc",
+    "tune",
 ]

@@ -48,6 +48,7 @@ class QdaFit(_DiscriminantFit):
     [0.246, 1.326, 2.026]
     """
 
+    method = "qda"
     title = "Quadratic Discriminant Analysis"
 
 
@@ -62,6 +63,7 @@ class LdaFit(_DiscriminantFit):
     {'LD1': 0.9912, 'LD2': 0.0088}
     """
 
+    method = "lda"
     title = "Linear Discriminant Analysis"
 
     def _discriminants(self) -> tuple[Floats, Floats, Floats]:

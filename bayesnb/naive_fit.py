@@ -38,6 +38,7 @@ class NaiveBayesFit(Fit):
     Yes  0.516174  0.483826
     """
 
+    method = "naive_bayes"
     title = "Naive Bayes Classifier"
 
     @property

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, overload
 import pandas as pd
 
 from bayesnb.arrays import Floats
+from bayesnb.display.tidy import parameter_table
 from bayesnb.errors import DataError, Notes, show, show_all
 from bayesnb.families.base import number_option
 from bayesnb.immutable import Immutable
@@ -19,6 +20,7 @@ from bayesnb.training.driver import extend
 from bayesnb.training.model import Model
 
 if TYPE_CHECKING:
+    from statsmodels.iolib.summary import Summary
     from typing_extensions import Self
 
 _TYPES = ("class", "raw", "prob", "log")
@@ -37,6 +39,7 @@ class Fit(Immutable):
     (['No', 'Yes'], [1490, 711], [0.677, 0.323])
     """
 
+    method: ClassVar[str]
     title: ClassVar[str]
     _model: Model
 
@@ -110,7 +113,7 @@ class Fit(Immutable):
         >>> fit = nb.naive_bayes("Survived ~ .", nb.datasets.titanic())
         >>> fit.predict({"Class": "1st", "Sex": "Female", "Age": "Adult"}, type="raw").round(3)
               No    Yes
-        0  0.101  0.899
+        0  0.099  0.901
         """
         if type not in _TYPES:
             raise ValueError(f"type is one of {show_all(_TYPES)}; not {show(type)}.")
@@ -126,8 +129,9 @@ class Fit(Immutable):
         --------
         >>> import bayesnb as nb
         >>> iris = nb.datasets.iris()[["Petal.Width", "Species"]]
-        >>> nb.naive_bayes("Species ~ .", iris).augment(iris).loc[77].drop("Species").to_dict()
-        {'Petal.Width': 1.7, 'predicted': 'virginica', 'posterior_setosa': 0.0..., ...}
+        >>> nb.naive_bayes("Species ~ .", iris).augment(iris).iloc[[77], [0, 2, 5]].round(2)
+            Petal.Width  predicted  posterior_virginica
+        77          1.7  virginica                 0.68
         """
         model, notes = self._model, Notes()
         table = model.read(newdata)
@@ -139,6 +143,48 @@ class Fit(Immutable):
             raise DataError(f"newdata already has {show_all(taken)}. Rename or drop that first.")
         notes.emit()
         return pd.concat([table.to_frame(), added], axis=1)
+
+    def summary(self) -> Summary:
+        """The call, the classes and the first terms' parameters, as a statsmodels Summary.
+
+        It prints as text and has ``as_html()``, ``as_latex()`` and ``as_csv()``. Long tables are
+        cut short; `tidy` has every parameter.
+
+        Examples
+        --------
+        >>> import bayesnb as nb
+        >>> summary = nb.naive_bayes("Survived ~ Sex", nb.datasets.titanic()).summary()
+        >>> "0.9154" in summary.as_text(), "tabular" in summary.as_latex()
+        (True, True)
+        """
+        from bayesnb.display.summary import fit_summary
+
+        return fit_summary(self.title, self._model, self._sections())
+
+    def _sections(self) -> dict[str, pd.DataFrame]:
+        """Titled tables that describe the fit better than its terms' own would."""
+        return {}
+
+    def tidy(self) -> pd.DataFrame:
+        """Every parameter in one long table, the priors first.
+
+        Returns
+        -------
+        DataFrame
+            With columns term, family, class, parameter, level and estimate. `level` says what a
+            probability is of. A kernel density is given by its ``n`` and ``bw``.
+
+        Examples
+        --------
+        >>> import bayesnb as nb
+        >>> tidy = nb.naive_bayes("Species ~ Petal.Width", nb.datasets.iris()).tidy()
+        >>> tidy.loc[tidy["class"] == "setosa", ["term", "parameter", "estimate"]].round(3)
+                  term    parameter  estimate
+        0      (prior)  probability     0.333
+        3  Petal.Width         mean     0.246
+        4  Petal.Width           sd     0.105
+        """
+        return parameter_table(self._model)
 
     def update(
         self, data: Any, y: Any = None, *, weights: Any = None, progress: bool = True
@@ -183,7 +229,7 @@ class Fit(Immutable):
         """
         from bayesnb.storage.files import write_model
 
-        write_model(self._model, path)
+        write_model(self._model, self.__class__.__name__, path)
 
 
 def _predict(model: Model, type: str, newdata: Any) -> Any:

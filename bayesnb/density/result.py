@@ -23,7 +23,7 @@ class Density(Immutable):
     >>> density
     gaussian kernel density of 50 values, bandwidth 0.05375
     >>> density.pdf([1.5, 1.9]).round(3).tolist()
-    [2.509, 0.297]
+    [2.457, 0.297]
     """
 
     _sum: KernelSum

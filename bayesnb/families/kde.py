@@ -51,7 +51,7 @@ class kde(Family):
     >>> family = nb.families.kde("epanechnikov", bw=0.2, bounds=(0, None))
     >>> fit = nb.naive_bayes("Species ~ Petal.Width", nb.datasets.iris(), family=family)
     >>> fit.tables["Petal.Width"]["setosa"].pdf([-0.1, 0.2]).round(2).tolist()
-    [0.0, 1.9]
+    [0.0, 1.85]
     """
 
     kernel: str | None = None

@@ -34,7 +34,8 @@ def as_table(data: Any, unnamed: Sequence[Hashable] | None = None) -> Table:
         return _MatrixTable.of(_tidy_csr(data), unnamed)
     if isinstance(data, np.ndarray | list | tuple) and not _has_named_fields(data):
         return _MatrixTable.of(_dense_matrix(data), unnamed)
-    return _FrameTable(as_frame(data))
+    frame = as_frame(data)
+    return _FrameTable(frame, has_labels=not frame.index.equals(pd.RangeIndex(len(frame))))
 
 
 def as_frame(data: Any) -> pd.DataFrame:
@@ -74,8 +75,8 @@ def cells_of(counts: pd.Series[Any]) -> pd.DataFrame:
 
 
 class _FrameTable(Table):
-    def __init__(self, frame: pd.DataFrame) -> None:
-        super().__init__(frame.columns.tolist(), frame.index)
+    def __init__(self, frame: pd.DataFrame, has_labels: bool = True) -> None:
+        super().__init__(frame.columns.tolist(), frame.index, has_labels)
         self._frame = frame
         self._by_name = frame.columns.nlevels == 1 and len(self._positions) == len(self.names)
 
@@ -116,7 +117,7 @@ class _MatrixTable(Table):
     """A NumPy array or CSR matrix of rows by columns."""
 
     def __init__(self, matrix: Any, names: Sequence[Hashable], index: pd.Index) -> None:
-        super().__init__(names, index)
+        super().__init__(names, index, has_labels=False)
         self._values = matrix
 
     @classmethod

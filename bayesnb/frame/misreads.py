@@ -35,7 +35,8 @@ def text_among_numbers(labels: Iterable[Hashable]) -> str:
     if words:
         remedies.append(f"read the file with na_values=[{show_all(words, 4)}] if those are missing")
     advice = "; ".join(remedies) or "convert it with pd.to_numeric"
-    return f"it has text such as {show_all(words + odd[:3] if len(words) < len(odd) else odd or text, 5)}: {advice}."
+    examples = words + odd or text
+    return f"it has text such as {show_all(dict.fromkeys(examples), 5)}: {advice}."
 
 
 def _is_float(label: Hashable) -> bool:

@@ -17,6 +17,7 @@ from bayesnb.errors import DataError, show
 from bayesnb.frame.columns import Factor, Kind, column_kind, read_factor, read_numbers
 from bayesnb.frame.misreads import absent_column
 from bayesnb.frame.numbers import Numbers
+from bayesnb.frame.rows import aligned
 
 _ROWS_SEARCHED_FOR_HEADER = 10
 
@@ -24,7 +25,9 @@ _ROWS_SEARCHED_FOR_HEADER = 10
 class Table(ABC):
     """A read-only view of the user's data, perhaps of some rows and with computed columns."""
 
-    def __init__(self, names: Sequence[Hashable], index: pd.Index) -> None:
+    def __init__(self, names: Sequence[Hashable], index: pd.Index, has_labels: bool) -> None:
+        """Without `has_labels`, the index is only our numbering of the rows."""
+        self._has_labels = has_labels
         self.names, self._index, self.n_rows = names, index, len(index)
         self._positions = dict(zip(names, range(len(names)), strict=True))
         self._selected: Ints | None = None
@@ -53,6 +56,11 @@ class Table(ABC):
     def row_label(self, row: int) -> Hashable:
         label: Hashable = self._index[row if self._selected is None else self._selected[row]]
         return label
+
+    def beside(self, values: Any, name: str) -> Any:
+        """Of `values`, which has one for each row that the user gave, those of this view."""
+        array = aligned(values, self._index, name, self._has_labels)
+        return array if self._selected is None else array.take(self._selected)
 
     def take(self, rows: Ints) -> Table:
         taken = copy.copy(self)

@@ -31,6 +31,10 @@ class Summary(ABC):
     def observed(self) -> Floats:
         """The weight of the cells that are not missing, for each column."""
 
+    @abstractmethod
+    def is_sound(self, n_classes: int, n_columns: int) -> bool:
+        """Whether data of this size could have given it; asked of a summary from a file."""
+
     def factors(self) -> Iterator[tuple[int, Levels, Floats]]:
         """The position, levels and level totals of each column that is a factor."""
         return iter(())
@@ -47,6 +51,12 @@ class ArraySummary(Summary):
 
     def observed(self) -> Floats:
         return self.count.sum(axis=0)  # type: ignore[no-any-return]
+
+    def is_sound(self, n_classes: int, n_columns: int) -> bool:
+        return all(
+            field.shape == (n_classes, n_columns) and (name == "mean" or field.min() >= 0)
+            for name, field in vars(self).items()
+        )
 
     @classmethod
     def side_by_side(cls, strips: Sequence[Self]) -> Self:

@@ -28,6 +28,12 @@ class Sample:
             return self if len(self.points) else other
         return Sample(Points.joined([self.points, other.points]), None)
 
+    def is_sound(self) -> bool:
+        values, masses = self.points.values, self.points.masses()
+        if values.ndim != 1 or values.shape != masses.shape or (masses <= 0).any():
+            return False
+        return self.bandwidth is None or (self.bandwidth >= 0 and bool((np.diff(values) > 0).all()))
+
 
 NO_SAMPLE = Sample(Points(np.zeros(0)), 0.0)
 
@@ -53,3 +59,10 @@ class Samples(Summary):
 
     def observed(self) -> Floats:
         return self.moments.observed()
+
+    def is_sound(self, n_classes: int, n_columns: int) -> bool:
+        return (
+            self.moments.is_sound(n_classes, n_columns)
+            and list(map(len, self.columns)) == [n_classes] * n_columns
+            and all(sample.is_sound() for column in self.columns for sample in column)
+        )

@@ -92,6 +92,12 @@ class Scatter(Summary):
     def observed(self) -> Floats:
         return self.seen
 
+    def is_sound(self, n_classes: int, n_columns: int) -> bool:
+        axes, matrices = sum(map(width, self.levels)), 1 if self.pooled else n_classes
+        shapes = [field.shape for field in (self.seen, self.count, self.mean, self.products)]
+        expected = [(n_columns,), (n_classes,), (n_classes, axes), (matrices, axes, axes)]
+        return len(self.levels) == n_columns and shapes == expected and self.count.min() >= 0
+
     def factors(self) -> Iterator[tuple[int, Levels, Floats]]:
         totals = np.split(self.count @ self.mean, np.cumsum(list(map(width, self.levels))))
         return ((j, own, totals[j]) for j, own in enumerate(self.levels) if own is not None)

@@ -51,6 +51,13 @@ class Tally(Summary):
     def observed(self) -> Floats:
         return np.array([counts.sum() for counts in self.counts])
 
+    def is_sound(self, n_classes: int, n_columns: int) -> bool:
+        return len(self.levels) == len(self.counts) == n_columns and all(
+            counts.shape == (n_classes, len(set(levels.labels))) == (n_classes, len(levels))
+            and (counts >= 0).all()
+            for levels, counts in zip(self.levels, self.counts, strict=True)
+        )
+
     def factors(self) -> Iterator[tuple[int, Levels, Floats]]:
         for j, levels in enumerate(self.levels):
             yield j, levels, self.counts[j].sum(axis=0)

@@ -49,6 +49,15 @@ class Design:
             return self.variables
         return list(dict.fromkeys(c for name in self.variables for c in self.columns_behind(name)))
 
+    def grouped(self) -> set[Hashable]:
+        """The variables that are inside a joint()."""
+        return {name for members in self.joints.values() for name in members}
+
+    def expressions(self) -> list[Variable]:
+        """The response, and everything that is computed."""
+        members = [member for members in self.computed.values() for member in members]
+        return members + ([self.response] if self.response else [])
+
     def evaluator(self, table: Table, training: bool = False) -> Evaluator:
         return Evaluator(table, self.learned, self.functions, training)
 
@@ -153,7 +162,7 @@ def note_shared_columns(design: Design, notes: Notes) -> None:
     """Different functions of one column are allowed, as in R, but are not independent."""
     if not design.computed:
         return
-    grouped = {name for members in design.joints.values() for name in members}
+    grouped = design.grouped()
     terms = [*design.joints.values(), *((x,) for x in design.variables if x not in grouped)]
     uses = Counter(c for term in terms for c in {c for x in term for c in design.columns_behind(x)})
     notes.add(

@@ -1,4 +1,4 @@
-"""All that a fit keeps of its rows. A whole frame, a chunk, a partition and a fold each give one."""
+"""All that a fit keeps of its rows. A frame, a chunk, a partition and a fold each give one."""
 
 from __future__ import annotations
 

@@ -12,9 +12,9 @@ import pandas as pd
 
 from bayesnb.errors import DataError, Notes
 from bayesnb.formula.caller import capture
-from bayesnb.formula.parser import parse_formula, variable
+from bayesnb.formula.parser import parse_formula
 from bayesnb.frame.holders import as_table, is_contingency_table
-from bayesnb.frame.rows import aligned, read_mask
+from bayesnb.frame.rows import read_mask
 from bayesnb.training.cases import Rows
 from bayesnb.training.cluster import Cluster, is_dask_frame
 from bayesnb.training.design import note_shared_columns, resolve
@@ -63,16 +63,14 @@ def prepare(
     reserved = [] if options.weights is None else [options.weights]
     design, found = source.inspect(partial(resolve, parsed, reserved))
     notes.include(found)
-    variables = [member for members in design.computed.values() for member in members]
-    variables += [design.response] if design.response else []
-    variables += [] if options.subset is None else [variable(options.subset)]
-    design = replace(design, functions=capture(x.node for x in variables))
     if isinstance(y, pd.Series) and y.name is not None:
         design = replace(design, response_name=y.name)
     if method == "naive_bayes":
         note_shared_columns(design, notes)
     recipe = Recipe(design, options, call_text(method, formula if by_formula else None, given))
     recipe.check_names()
+    if functions := capture(recipe.nodes()):
+        recipe = replace(recipe, design=replace(design, functions=functions))
     return recipe, source
 
 
@@ -112,16 +110,12 @@ def open_source(data: Any, labels: Any, weights: Any, subset: Any, progress: boo
     if weights is not None and rows.weights is not None:
         raise DataError("A contingency table's counts are its weights; it takes no others.")
 
-    def beside(values: Any, name: str) -> Any:
-        labelled = isinstance(data, pd.DataFrame | pd.Series)
-        return None if values is None else aligned(values, rows.table.index, name, labelled)
-
+    table = rows.table
+    labels = None if labels is None else table.beside(labels, "y")
     rows = Rows(
-        rows.table,
-        beside(labels, "y"),
-        rows.weights if weights is None else beside(weights, "weights"),
+        table, labels, rows.weights if weights is None else table.beside(weights, "weights")
     )
-    return Memory(rows if subset is None else rows.where(read_mask(beside(subset, "subset"))))
+    return Memory(rows if subset is None else rows.where(read_mask(table.beside(subset, "subset"))))
 
 
 def is_chunks(data: Any) -> bool:

@@ -27,8 +27,7 @@ _Pending = dict[Call, str]
 def learn(recipe: Recipe, source: Source) -> Recipe:
     """`recipe` with all that its terms take from the training data."""
     recipe = learn_response(recipe, source)
-    members = [member for members in recipe.design.computed.values() for member in members]
-    recipe = _learn_calls(recipe, source, members, is_response=False)
+    recipe = _learn_calls(recipe, source, recipe.design.expressions(), is_response=False)
     if families := quantile_binned(recipe):
         _require_repeat(source, "Quantile bins need")
         points = source.reduce(
@@ -51,9 +50,12 @@ def learn_response(recipe: Recipe, source: Source) -> Recipe:
 def quantile_binned(recipe: Recipe) -> dict[Hashable, binned]:
     """The variables that get quantile bins if they are numbers."""
     options = recipe.options
-    if not any(isinstance(x, binned) for x in (options.overall, *options.by_name.values())):
+    default = options.by_kind["number"]
+    if not any(isinstance(x, binned) for x in (default, *options.by_name.values())):
         return {}
-    families = ((x, options.by_name.get(x, options.overall)) for x in recipe.design.variables)
+    grouped = recipe.design.grouped()
+    free = (name for name in recipe.design.variables if name not in grouped)
+    families = ((name, options.by_name.get(name, default)) for name in free)
     return {name: x for name, x in families if isinstance(x, binned) and x.learns_edges}
 
 

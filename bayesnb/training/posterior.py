@@ -51,6 +51,17 @@ def posteriors(model: Model, table: Table, notes: Notes, log: bool = False) -> F
     return result
 
 
+def relative_scores(model: Model, table: Table, notes: Notes, prior: bool = True) -> Floats:
+    """Scores, classes by rows, less the best of each row."""
+    result = np.empty((len(model.classes), table.n_rows))
+
+    def fill(rows: slice, scores: Floats) -> None:
+        result[:, rows] = _below_best(model, table, rows, scores)
+
+    each_block(model, table, notes, fill, prior)
+    return result
+
+
 def normalize(below_best: Floats, out: Floats, log: bool = False) -> None:
     """Write the posteriors of scores whose best is 0 in each column; the scores are used up."""
     if log:

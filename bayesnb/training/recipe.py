@@ -10,6 +10,8 @@ from bayesnb.errors import DataError, show, show_all
 from bayesnb.families.base import Family
 from bayesnb.families.binned import binned
 from bayesnb.families.joint import joint
+from bayesnb.formula.expression import Node
+from bayesnb.formula.parser import variable
 from bayesnb.frame.columns import Kind
 from bayesnb.training.design import Design
 from bayesnb.training.options import Options
@@ -22,6 +24,11 @@ class Recipe:
     design: Design
     options: Options
     call: str
+
+    def nodes(self) -> list[Node]:
+        """Every expression that fitting or predicting evaluates."""
+        subset = [] if self.options.subset is None else [variable(self.options.subset)]
+        return [expression.node for expression in self.design.expressions() + subset]
 
     def plan(self, kinds: Mapping[Hashable, Kind]) -> Plan:
         """Each family and the variables that it takes in one batch."""
@@ -53,7 +60,7 @@ class Recipe:
         """See that a mapping of families names only predictors that can take one."""
         if not self.options.by_name:
             return
-        grouped = {name for members in self.design.joints.values() for name in members}
+        grouped = self.design.grouped()
         free = dict.fromkeys(name for name in self.design.variables if name not in grouped)
         for name in self.options.by_name:
             if name not in free:

@@ -1,0 +1,1 @@
+"""Models as JSON files that hold data only."""

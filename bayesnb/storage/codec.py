@@ -1,0 +1,107 @@
+"""A model's parts as JSON values, and back.
+
+Text, whole and finite numbers, booleans and None stand for themselves, and a tuple is a list.
+Anything else is an object with one key, which names an entry of the closed lists below.
+The names of the classes and of their fields are therefore part of the file format.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import datetime
+import decimal
+import math
+from collections.abc import Callable
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import numpy as np
+import pandas as pd
+
+from bayesnb import limits
+from bayesnb.errors import DataError, show
+from bayesnb.families.base import FAMILIES
+from bayesnb.formula.parser import Variable, variable
+from bayesnb.levels import Levels
+from bayesnb.summaries.moments import Moments
+from bayesnb.summaries.points import Points
+from bayesnb.summaries.samples import Sample, Samples
+from bayesnb.summaries.scatter import Scatter
+from bayesnb.summaries.sums import Sums
+from bayesnb.summaries.tally import Tally
+from bayesnb.training.design import Design
+from bayesnb.training.digest import Digest, Part
+from bayesnb.training.options import Options
+from bayesnb.training.recipe import Recipe
+
+_SUMMARIES = (Moments, Points, Sample, Samples, Scatter, Sums, Tally)
+_RECORDS: dict[str, type] = {
+    **{x.__name__: x for x in (Recipe, Design, Options, Digest, Part, Levels, *_SUMMARIES)},
+    **{x.__name__: x for x in FAMILIES.values() if x.__module__.startswith("bayesnb.")},
+}
+
+
+def _timestamp(text: str, zone: str | None) -> pd.Timestamp:
+    return pd.Timestamp(text) if zone is None else pd.Timestamp(text).tz_convert(ZoneInfo(zone))
+
+
+# For each type: its tag, its plain parts, and how to put those together again.
+_VALUES: dict[type, tuple[str, Callable[[Any], tuple[Any, ...]], Callable[..., Any]]] = {
+    float: ("float", lambda x: (repr(x),), float),
+    dict: (
+        "mapping",
+        lambda x: (tuple(x), tuple(x.values())),
+        lambda *x: dict(zip(*x, strict=True)),
+    ),
+    Variable: ("expression", lambda x: (x.text,), variable),
+    bytes: ("bytes", lambda x: (x.hex(),), bytes.fromhex),
+    decimal.Decimal: ("decimal", lambda x: (str(x),), decimal.Decimal),
+    datetime.date: ("date", lambda x: (x.isoformat(),), datetime.date.fromisoformat),
+    pd.Timestamp: ("timestamp", lambda x: (x.isoformat(), getattr(x.tz, "key", None)), _timestamp),
+    pd.Timedelta: ("timedelta", lambda x: (x.isoformat(),), pd.Timedelta),
+    pd.Period: ("period", lambda x: (str(x), x.freqstr), pd.Period),
+    pd.Interval: ("interval", lambda x: (x.left, x.right, x.closed), pd.Interval),
+}
+_BUILDERS = {tag: build for tag, _, build in _VALUES.values()}
+
+
+def encode(value: Any) -> Any:
+    value = value.item() if isinstance(value, np.generic) else value
+    kind = type(value)
+    if value is None or kind in (str, int, bool) or (kind is float and math.isfinite(value)):
+        return value
+    if kind is tuple:
+        return list(map(encode, value))
+    if kind is np.ndarray:
+        return {"array": [list(value.shape), value.ravel().tolist()]}
+    if kind in _VALUES:
+        tag, parts, _ = _VALUES[kind]
+        return {tag: encode(parts(value))}
+    if _RECORDS.get(kind.__name__) is kind:
+        fields = (field.name for field in dataclasses.fields(value))
+        return {kind.__name__: {name: encode(getattr(value, name)) for name in fields}}
+    raise DataError(f"A model file cannot hold {show(value)}, a {kind.__name__}. Use pickle.")
+
+
+def decode(value: Any) -> Any:
+    if isinstance(value, list):
+        return tuple(map(decode, value))
+    if not isinstance(value, dict):
+        return value
+    ((tag, content),) = value.items()
+    if tag == "array":
+        return _array(*content)
+    if tag in _BUILDERS:
+        return _BUILDERS[tag](*decode(content))
+    if tag not in _RECORDS:
+        raise ValueError(f"{show(tag)} is no part of a model")
+    return _RECORDS[tag](**{name: decode(field) for name, field in content.items()})
+
+
+def _array(shape: list[int], values: list[float]) -> np.ndarray[Any, Any]:
+    array = np.array(values, dtype=np.float64).reshape(shape)
+    if not np.isfinite(array).all() or math.prod(max(size, 1) for size in shape) > max(
+        array.size, limits.JOINT_LEVELS
+    ):
+        raise ValueError("an array has a value that is not finite, or an impossible shape")
+    return array
