@@ -4,8 +4,11 @@ from bayesnb import datasets, families, r
 from bayesnb.density.result import Density
 from bayesnb.discriminant import LdaFit, QdaFit, lda, qda
 from bayesnb.errors import BayesnbWarning, DataError
+from bayesnb.evaluate.assumptions import check_assumptions
 from bayesnb.evaluate.confusion import ConfusionMatrix, confusion_matrix
 from bayesnb.evaluate.cross_validation import CrossValidation, cross_validate
+from bayesnb.evaluate.findings import Assumptions
+from bayesnb.evaluate.importance import importance
 from bayesnb.evaluate.roc import Roc, classify, roc
 from bayesnb.evaluate.tuning import Tuning, tune
 from bayesnb.fit import naive_bayes
@@ -14,6 +17,7 @@ from bayesnb.naive_fit import NaiveBayesFit
 from bayesnb.result import Fit
 
 __all__ = [
+    "Assumptions",
     "BayesnbWarning",
     "ConfusionMatrix",
     "CrossValidation",
@@ -25,11 +29,13 @@ __all__ = [
     "QdaFit",
     "Roc",
     "Tuning",
+    "check_assumptions",
     "classify",
     "confusion_matrix",
     "cross_validate",
     "datasets",
     "families",
+    "importance",
     "lda",
     "load",
     "naive_bayes",

@@ -1,6 +1,19 @@
 """R's spellings and R's random stream, for porting a script line by line."""
 
+from bayesnb.r.models import E1071Fit, NaiveBayes, naiveBayes
+from bayesnb.r.prediction import predict
 from bayesnb.r.random import Generator, set_seed
 from bayesnb.r.tables import as_data_frame, prop_table, table, xtabs
 
-__all__ = ["Generator", "as_data_frame", "prop_table", "set_seed", "table", "xtabs"]
+__all__ = [
+    "E1071Fit",
+    "Generator",
+    "NaiveBayes",
+    "as_data_frame",
+    "naiveBayes",
+    "predict",
+    "prop_table",
+    "set_seed",
+    "table",
+    "xtabs",
+]

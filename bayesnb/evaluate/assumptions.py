@@ -1,0 +1,170 @@
+"""Whether data bears out what a fit assumes: independence within classes, and normality."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bayesnb.errors import Notes
+from bayesnb.evaluate import remedies
+from bayesnb.evaluate.class_samples import ClassSample, class_samples
+from bayesnb.evaluate.dependence import association
+from bayesnb.evaluate.findings import Assumptions
+from bayesnb.evaluate.fitted_rows import chosen_predictors, rows_as_fitted
+from bayesnb.evaluate.normality import Shape, distance_from_normal, shape_of
+from bayesnb.evaluate.remedies import Predictor
+from bayesnb.families.base import number_option
+from bayesnb.result import Fit
+
+# By how many of the pair are numbers.
+_MEASURES = ("Cramer's V", "rank correlation ratio", "rank correlation")
+_NORMAL_FAMILIES = ("gaussian", "lognormal", "joint")
+
+
+def check_assumptions(
+    fit: Fit,
+    data: Any,
+    y: Any = None,
+    *,
+    weights: Any = None,
+    subset: Any = None,
+    predictors: Sequence[Hashable] | None = None,
+    alpha: float = 0.05,
+    min_dependence: float = 0.2,
+    min_distance: float = 0.05,
+) -> Assumptions:
+    """Find predictors that depend on each other within classes, or are not normal there.
+
+    A finding is both significant and large enough to matter, and names its remedy.
+
+    Each pair is tested in each class, on the rows that have both, and the chi-squared statistics
+    are added up: Spearman's for two numbers, Kruskal and Wallis's for a number and a factor, and
+    G with Williams's correction for two factors. Ranks miss a U-shaped relation. Rare levels are
+    merged, and a number that mostly has one value is tested as that value against the rest.
+    Columns within one term, such as ``joint()`` or all those of `lda`, may depend on each other.
+
+    At most 100 predictors, the 100 largest classes, 12 groups of a factor's levels and 100,000
+    rows are examined. A class with more than an equal share of those rows is sampled, the same
+    way each time.
+
+    Parameters
+    ----------
+    fit : Fit
+        Its computed terms, weights column, subset expression and `na_action` apply to `data`.
+    data : frame, contingency table or matrix
+        In memory: the training data, or any other with the response.
+    y : array-like, optional
+        The labels, for a model fitted as ``x, y``.
+    weights, subset : array-like, optional
+        Frequencies and a mask, if the fit was given these as arrays, which it does not keep.
+    predictors : sequence, optional
+        Those to examine; by default the first 100.
+    alpha : float
+        The chance, for each of the two tables, of any finding when the assumption holds.
+    min_dependence : float
+        The least effect of a dependent pair, on the scale of a correlation.
+    min_distance : float
+        The least gap between a distribution function and the normal one. A uniform distribution
+        has 0.057, and an exponential one 0.16.
+
+    Returns
+    -------
+    Assumptions
+
+    Examples
+    --------
+    >>> import bayesnb as nb
+    >>> iris = nb.datasets.iris()
+    >>> checks = nb.check_assumptions(nb.naive_bayes("Species ~ .", iris), iris)
+    >>> checks.dependence["remedy"][0]
+    'joint(Sepal.Length, Petal.Length)'
+    >>> checks.normality.query("flagged")[["predictor", "class", "remedy"]]
+         predictor   class       remedy
+    0  Petal.Width  setosa  ...kernel=True
+    """
+    if not isinstance(fit, Fit):
+        raise TypeError(f"Call check_assumptions(fit, data); got a {type(fit).__name__} as fit.")
+    if not number_option("alpha", alpha, positive=True) < 1:
+        raise ValueError(f"alpha is a probability below 1, not {alpha}.")
+    number_option("min_dependence", min_dependence)
+    number_option("min_distance", min_distance)
+    model, notes = fit._model, Notes()
+    chosen = remedies.describe(model, chosen_predictors(model, predictors, notes))
+    rows = rows_as_fitted(model, data, y, weights, subset, notes)
+    samples = class_samples(rows, {x.name: x.is_number for x in chosen})
+    dependence = _dependence(samples, chosen, alpha, min_dependence)
+    normality = _normality(samples, chosen, alpha, min_distance)
+    used = sum(sample.size for sample in samples)
+    total = round(rows.table.n_rows if rows.weights is None else rows.weights.sum())
+    is_whole = total - used <= (0 if rows.weights is None else len(samples) / 2)
+    scope = f"{total:,} rows" if is_whole else f"a sample of {used:,} of {total:,} rows"
+    if len(chosen) < len(model.recipe.design.variables):
+        scope += f" and {len(chosen):,} of {len(model.recipe.design.variables):,} predictors"
+    notes.emit()
+    return Assumptions(dependence, normality, scope)
+
+
+def _dependence(
+    samples: list[ClassSample], chosen: list[Predictor], alpha: float, least: float
+) -> pd.DataFrame:
+    from scipy.special import chdtrc
+
+    places = [
+        (i, j)
+        for (i, a), (j, b) in combinations(enumerate(chosen), 2)
+        if a.family.term is None or a.family != b.family
+    ]
+    pairs = [(chosen[i], chosen[j]) for i, j in places]
+    table = pd.DataFrame(
+        [(a.name, b.name, _MEASURES[a.is_number + b.is_number]) for a, b in pairs],
+        columns=["first", "second", "measure"],
+    )
+    for name, matrix in association(samples)._asdict().items():
+        table[name] = np.array([matrix[at] for at in places], int if name in ("n", "df") else float)
+    table["p_value"] = chdtrc(table["df"].to_numpy(), table["statistic"].to_numpy())
+    return _judged(table, alpha, least, lambda row: remedies.for_dependence(*pairs[row]))
+
+
+def _normality(
+    samples: list[ClassSample], chosen: list[Predictor], alpha: float, least: float
+) -> pd.DataFrame:
+    normal = [x for x in chosen if x.is_number and x.family.name in _NORMAL_FAMILIES]
+    records, advice = [], []
+    for predictor in normal:
+        columns = [sample.columns[predictor.name] for sample in samples]
+        columns = [values[~np.isnan(values)] for values in columns]
+        is_positive = all((values > 0).all() for values in columns)
+        if predictor.family.name == "lognormal":
+            columns, is_positive = list(map(np.log, columns)), False
+        shapes = list(map(shape_of, columns))
+        logs_are_normal = is_positive and all(
+            distance_from_normal(np.log(values)) < max(least, shape.effect / 2)
+            for values, shape in zip(columns, shapes, strict=True)
+            if shape.p_value < alpha
+        )
+        advice += [remedies.for_shape(predictor, logs_are_normal)] * len(samples)
+        records += [
+            (predictor.name, sample.label, predictor.family.name, *shape)
+            for sample, shape in zip(samples, shapes, strict=True)
+        ]
+    table = pd.DataFrame(records, columns=["predictor", "class", "family", *Shape._fields])
+    return _judged(table, alpha, least, advice.__getitem__)
+
+
+def _judged(
+    table: pd.DataFrame, alpha: float, least: float, remedy: Callable[[int], str]
+) -> pd.DataFrame:
+    """With adjusted p-values, and the findings flagged, given a remedy and put first."""
+    from statsmodels.stats.multitest import multipletests
+
+    adjusted = table["p_value"].to_numpy(dtype=np.float64, copy=True)
+    if (tested := ~np.isnan(adjusted)).any():
+        adjusted[tested] = multipletests(adjusted[tested], method="holm")[1]
+    flagged = (adjusted < alpha) & (table["effect"].to_numpy(dtype=np.float64) >= least)
+    advice = [remedy(row) if found else "" for row, found in enumerate(flagged)]
+    table = table.assign(p_adjusted=adjusted, flagged=flagged, remedy=advice)
+    return table.sort_values(["flagged", "effect"], ascending=False, ignore_index=True)

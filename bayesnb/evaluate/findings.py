@@ -1,0 +1,85 @@
+"""The result of `check_assumptions`."""
+
+from __future__ import annotations
+
+import pandas as pd
+
+from bayesnb.immutable import Immutable
+
+_SHOWN = 10
+
+
+class Assumptions(Immutable):
+    """What `check_assumptions` returns.
+
+    In both tables, findings come first and then the largest effects. ``p_adjusted`` is Holm's,
+    within the table. What has too few rows or no spread to test has a ``p_value`` of NaN.
+
+    Examples
+    --------
+    >>> import bayesnb as nb
+    >>> titanic = nb.datasets.titanic()
+    >>> nb.check_assumptions(nb.naive_bayes("Survived ~ Class + Sex", titanic), titanic)
+    Checks of assumptions, on 2,201 rows
+    <BLANKLINE>
+    Dependent within classes: 1 of 1 pairs tested
+    first second effect p_adjusted    remedy
+    Class    Sex  0.414    ...     Class:Sex
+    <BLANKLINE>
+    Not normal within a class: nothing to test
+    """
+
+    _dependence: pd.DataFrame
+    _normality: pd.DataFrame
+    _scope: str
+
+    def __init__(self, dependence: pd.DataFrame, normality: pd.DataFrame, scope: str) -> None:
+        super().__init__(_dependence=dependence, _normality=normality, _scope=scope)
+
+    @property
+    def dependence(self) -> pd.DataFrame:
+        """A row for each pair of predictors that the model takes to be independent.
+
+        The columns are first, second, measure, n, effect, statistic (chi-squared), df, p_value,
+        p_adjusted, flagged and remedy. ``effect`` runs from 0 to 1: it is the root mean square,
+        over classes, of `measure`, less what chance alone would give.
+        """
+        return self._dependence.copy()
+
+    @property
+    def normality(self) -> pd.DataFrame:
+        """A row for each class of each predictor that the model takes to be normal or log-normal.
+
+        The columns are predictor, class, family, n, skewness, effect, statistic (Anderson and
+        Darling's), p_value, p_adjusted, flagged and remedy. ``effect`` is the largest gap between
+        the data's distribution function and the normal one. Log-normal values are tested as logs.
+        """
+        return self._normality.copy()
+
+    def __repr__(self) -> str:
+        parts = [
+            f"Checks of assumptions, on {self._scope}",
+            _section("Dependent within classes", "pairs", "dependence", self._dependence),
+            _section("Not normal within a class", "distributions", "normality", self._normality),
+        ]
+        return "\n\n".join(parts)
+
+
+def _section(heading: str, units: str, attribute: str, table: pd.DataFrame) -> str:
+    if table.empty:
+        return f"{heading}: nothing to test"
+    found, tested = table[table["flagged"]], int(table["p_value"].notna().sum())
+    lines = [f"{heading}: {len(found):,} of {tested:,} {units} tested"]
+    if tested < len(table):
+        lines[0] += f" ({len(table) - tested:,} more had too few rows or no spread)"
+    if len(found):
+        shown = found.head(_SHOWN)[[*table.columns[:2], "effect", "p_adjusted", "remedy"]]
+        formats = {"effect": "{:.3f}".format, "p_adjusted": _p_value_text}
+        lines.append(shown.to_string(index=False, formatters=formats))  # type: ignore[call-overload]
+    if len(found) > _SHOWN:
+        lines.append(f"... and {len(found) - _SHOWN:,} more, in .{attribute}")
+    return "\n".join(lines)
+
+
+def _p_value_text(p_value: float) -> str:
+    return "<1e-16" if p_value < 1e-16 else f"{p_value:.2g}"

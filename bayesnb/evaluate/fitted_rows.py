@@ -1,0 +1,71 @@
+"""The rows and predictors of some data that a check of a fit's assumptions looks at."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+from bayesnb import limits
+from bayesnb.errors import DataError, Notes, show_all
+from bayesnb.families.lognormal import lognormal
+from bayesnb.frame.holders import as_table
+from bayesnb.summaries.groups import Groups
+from bayesnb.training.cases import Rows, training_rows
+from bayesnb.training.driver import open_source
+from bayesnb.training.model import Model
+from bayesnb.training.sources import Memory
+
+PREDICTORS = 100
+
+
+def chosen_predictors(
+    model: Model, given: Sequence[Hashable] | None, notes: Notes
+) -> list[Hashable]:
+    variables = model.recipe.design.variables
+    if given is None:
+        if len(variables) > PREDICTORS:
+            notes.add(
+                f"Only the first {PREDICTORS} of {{}} predictors were checked. Choose others "
+                "with predictors=, such as the first rows of importance().",
+                f"{len(variables):,}",
+            )
+        return list(variables[:PREDICTORS])
+    names = list(dict.fromkeys([given] if isinstance(given, str) else given))
+    limits.enforce(len(names), PREDICTORS, "predictors to check", "Name fewer.")
+    if not names or not set(names) <= set(variables):
+        raise DataError(
+            f"predictors must be some of the fit's: {show_all(variables)}; not "
+            f"{show_all(name for name in names if name not in variables) or 'none'}."
+        )
+    return names
+
+
+def rows_as_fitted(
+    model: Model, data: Any, labels: Any, weights: Any, subset: Any, notes: Notes
+) -> Rows:
+    """The rows of `data` that would train the model, with its computed columns."""
+    recipe = model.recipe
+    if (labels is None) != (recipe.design.response is not None):
+        how = "fit, x, y" if labels is None else "fit, data"
+        raise TypeError(f"The model was fitted as {recipe.call}, so call check_assumptions({how}).")
+    if labels is not None and not hasattr(data, "columns"):
+        data = as_table(data, recipe.design.variables)
+    source = open_source(data, labels, weights, subset, progress=False)
+    if not isinstance(source, Memory):
+        raise TypeError("Assumptions are checked on data in memory. Pass a sample of the rows.")
+    for name, given in (("weights", weights), ("subset", subset)):
+        if given is None and f", {name}={name}" in recipe.call:
+            notes.add(
+                "The fit does not keep what it was given as an array, so the check went without: "
+                "{}. Pass the same to check_assumptions.",
+                name,
+            )
+    rows = training_rows(source.rows, recipe)
+    if not rows.table.n_rows:
+        raise DataError("There are no rows to check.")
+    for family, part in model.digest.parts.items():
+        if isinstance(family, lognormal):
+            # The family refuses a value that has no log, naming its predictor and row.
+            groups = Groups(rows.labels.codes, None, len(rows.labels.levels))
+            family.summarize(rows.table, part.names, groups)
+    return rows

@@ -1,0 +1,105 @@
+"""How much each predictor, on its own, says about the class."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bayesnb.arrays import Floats
+from bayesnb.errors import Notes
+from bayesnb.families.binned import binned
+from bayesnb.training.driver import fit_recipe, prepare
+from bayesnb.training.learning import learn
+from bayesnb.training.model import audit
+
+_MEASURES = ["information_gain", "gain_ratio", "gini_gain"]
+
+
+def importance(
+    formula: Any,
+    data: Any,
+    *,
+    bins: Any = 10,
+    weights: Any = None,
+    subset: Any = None,
+    na_action: str = "pass",
+    progress: bool = True,
+) -> pd.DataFrame:
+    """Rank predictors: ``importance(formula, data)`` or ``importance(x, y)``.
+
+    Missing cells follow Quinlan's C4.5, so that a mostly missing predictor is not flattered: a
+    gain is taken over the rows that have a value, then multiplied by their share of all rows.
+
+    Parameters
+    ----------
+    formula, data, weights, subset, na_action, progress
+        As for `naive_bayes`. ``a:b`` is one predictor; the members of ``joint()`` are ranked
+        one by one.
+    bins : int or sequence of float
+        How many bins of equal frequency numbers are cut into, or the edges.
+
+    Returns
+    -------
+    DataFrame
+        A row for each predictor, the highest information gain first.
+
+        information_gain
+            The mutual information with the class, in nats. It favours many levels.
+        gain_ratio
+            That, over the predictor's own entropy, with missing as one more level.
+        gini_gain
+            The fall in Gini impurity.
+
+    Examples
+    --------
+    >>> import bayesnb as nb
+    >>> nb.importance("Survived ~ .", nb.datasets.titanic()).round(3)
+               information_gain  gain_ratio  gini_gain
+    predictor
+    Sex                   0.099       0.190      0.091
+    Class                 0.041       0.032      0.038
+    Age                   0.004       0.023      0.004
+    """
+    notes = Notes()
+    options = {"family": binned(bins), "weights": weights, "subset": subset, "na_action": na_action}
+    recipe, source = prepare("naive_bayes", formula, data, options, notes, progress)
+    recipe = learn(replace(recipe, design=replace(recipe.design, joints={})), source)
+    # Unlike a family that the user names, the bins need not find a number to apply to.
+    recipe = replace(recipe, options=replace(recipe.options, overall=None))
+    # Warnings about the data are passed on, and those about estimates, which go unused, are not.
+    digest = fit_recipe(recipe, source, Notes()).digest
+    audit(recipe, digest, notes)
+    tables = {
+        name: counts
+        for part in digest.parts.values()
+        for name, counts in zip(part.names, part.summary.counts, strict=True)  # type: ignore[attr-defined]
+    }
+    names, total = recipe.design.variables, digest.counts.sum()
+    ranking = pd.DataFrame(
+        [_gains(tables[name] / total) for name in names],
+        pd.Index(names, name="predictor", tupleize_cols=False),
+        _MEASURES,
+    )
+    notes.emit()
+    return ranking.sort_values(_MEASURES[0], ascending=False, kind="stable")
+
+
+def _gains(shares: Floats) -> tuple[float, float, float]:
+    """`shares` is each class and level's part of all rows; the missing make up the rest."""
+    shares = shares[np.ix_(shares.any(axis=1), shares.any(axis=0))]
+    if min(shares.shape) < 2:
+        return 0.0, 0.0, 0.0
+    levels, known = shares.sum(axis=0), shares.sum()
+    given_level, overall = shares / levels, shares.sum(axis=1, keepdims=True) / known
+    information = max(_sum_of_logs(shares, given_level / overall), 0.0)
+    split = np.append(levels, 1 - known)
+    gini = (levels * (given_level - overall) ** 2).sum()
+    return information, information / -_sum_of_logs(split, split), float(gini)
+
+
+def _sum_of_logs(weights: Floats, values: Floats) -> float:
+    counted = weights > 0
+    return float(weights[counted] @ np.log(values[counted]))
