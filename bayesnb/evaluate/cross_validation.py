@@ -16,9 +16,10 @@ from bayesnb.display.text import shortened
 from bayesnb.errors import Notes, show
 from bayesnb.evaluate.agreement import kappa
 from bayesnb.evaluate.confusion import ConfusionMatrix
-from bayesnb.evaluate.folds import assign_folds, members
+from bayesnb.evaluate.folds import Folds, as_cases, assign_folds
 from bayesnb.evaluate.held_out import HeldOut
 from bayesnb.frame.columns import Factor
+from bayesnb.frame.holders import is_contingency_table
 from bayesnb.immutable import Immutable
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.tally import count_levels
@@ -67,7 +68,7 @@ class CrossValidation(Immutable):
     def predicted(self) -> pd.Series[Any]:
         """The most probable class in `posterior`."""
         classes = self._actual.levels
-        values = pd.Categorical.from_codes(self._predicted.copy(), classes.index(), classes.ordered)  # type: ignore[arg-type]
+        values = pd.Categorical.from_codes(self._predicted.copy(), classes.index(), classes.ordered)
         return pd.Series(values, self._index.view(), name=self._response)
 
     @property
@@ -114,7 +115,8 @@ class CrossValidation(Immutable):
 
         kappas = np.full(len(labels), np.nan)
         if len(labels) < len(folds):
-            kappas[:] = [kappa(self._counts(x)) if len(x) > 1 else np.nan for x in members(folds)]
+            members = map(Folds(folds).rows, range(len(labels)))
+            kappas[:] = [kappa(self._counts(x)) if len(x) > 1 else np.nan for x in members]
         scores = {
             "accuracy": mean(self._predicted == actual),
             "kappa": kappas,
@@ -150,7 +152,8 @@ def cross_validate(
         As for `naive_bayes`; the data must be in memory.
     folds : int, array-like or "loo"
         How many folds, stratified by class; each row's fold; or leave-one-out. A row is held out
-        with all its weight.
+        with all its weight, but a contingency table is split case by case, and the result has a
+        row for each case.
     seed : int, optional
         Makes the random folds repeatable.
     method : {"naive_bayes", "lda", "qda"}
@@ -197,6 +200,8 @@ def validate(
     recipe, rows = learn_response(recipe, source), in_subset(source.rows, recipe)
     if not isinstance(folds, str | Integral):
         folds = rows.table.beside(folds, "folds")
+    elif is_contingency_table(data):
+        rows = as_cases(rows)
     response = read_response(rows, recipe)
     codes, labels = assign_folds(folds, response, seed)
     # The rows now carry their own labels and weights.
@@ -205,12 +210,14 @@ def validate(
         design=replace(recipe.design, response=None),
         options=replace(recipe.options, weights=None, subset=None),
     )
-    held_out = HeldOut(Rows(rows.table, response, rows.weights), notes, progress)
-    if isinstance(folds, str):
-        held_out.run(recipe, None, lambda i: f"the fit without row {show(rows.table.row_label(i))}")
-    else:
-        held_out.run(recipe, members(codes), lambda i: f"the fit without fold {show(labels[i])}")
-    scores, predicted = held_out.scores, np.empty_like(response.codes)
+
+    def name(fold: int) -> str:
+        if isinstance(folds, str):
+            return f"the fit without row {show(rows.table.row_label(fold))}"
+        return f"the fit without fold {show(labels[fold])}"
+
+    held_out = HeldOut(Rows(rows.table, response, rows.weights), codes, name, notes, progress)
+    scores, predicted = held_out.scores(recipe), np.empty_like(response.codes)
 
     def finish(block: slice) -> None:
         below_best = scores[:, block] - scores[:, block].max(axis=0)

@@ -8,9 +8,26 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnb.arrays import Ints
+from bayesnb import limits
+from bayesnb.arrays import Floats, Ints
 from bayesnb.errors import DataError, show
 from bayesnb.frame.columns import Factor, read_factor
+from bayesnb.training.cases import Rows
+
+_MOST_CASES = 50_000_000
+
+
+def as_cases(cells: Rows) -> Rows:
+    """A row for each case in a contingency table.
+
+    Holding out whole cells would test each combination on a model that has seen it only in the
+    other classes.
+    """
+    counts = cells.weights
+    if (counts % 1).any():
+        raise DataError("Cross-validation holds out cases, so the table needs whole counts.")
+    limits.enforce(int(counts.sum()), _MOST_CASES, "cases to hold out", "Sample from the table.")
+    return Rows(cells.table.take(np.arange(len(counts)).repeat(counts.astype(np.intp))))
 
 
 def assign_folds(folds: Any, response: Factor, seed: Any) -> tuple[Ints, pd.Index]:
@@ -43,6 +60,32 @@ def _stratified(response: Factor, count: int, seed: Any) -> Ints:
     return codes
 
 
-def members(codes: Ints) -> list[Ints]:
-    """The rows of each fold."""
-    return np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
+class Folds:
+    """The rows of each fold, from each row's fold. `order` lists the rows fold by fold."""
+
+    def __init__(self, codes: Ints) -> None:
+        self.codes, self.order = codes, np.argsort(codes, kind="stable")
+        self._starts = np.append(0, np.cumsum(np.bincount(codes)))
+
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    def span(self, fold: int) -> slice:
+        """Where the fold's rows are in `order`."""
+        return slice(*self._starts[fold : fold + 2])
+
+    def rows(self, fold: int) -> Ints:
+        return self.order[self.span(fold)]
+
+    def rows_of_all(self, folds: list[int]) -> Ints:
+        if len(self) == len(self.order):
+            return self.order.take(np.array(folds, dtype=np.intp))
+        return np.concatenate([self.order[:0], *map(self.rows, folds)])
+
+    def in_row_order(self, by_fold: Floats) -> Floats:
+        """Put back in the data's order, in place, an array whose last axis follows `order`."""
+        places = np.empty_like(self.order)
+        places[self.order] = np.arange(len(places))
+        for values in by_fold:
+            values[:] = values.take(places)
+        return by_fold

@@ -6,16 +6,17 @@ fold, and each model merges the other folds. The rest are refitted.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import accumulate
 
 import numpy as np
 
+from bayesnb import parallel
 from bayesnb.arrays import Floats, Ints, Mask
 from bayesnb.errors import Notes
-from bayesnb.families.binned import binned
+from bayesnb.evaluate.folds import Folds
 from bayesnb.formula.evaluator import learners
 from bayesnb.progress import tracked
 from bayesnb.summaries.groups import Groups
@@ -23,50 +24,53 @@ from bayesnb.training import posterior
 from bayesnb.training.cases import Rows, needs_complete_rows
 from bayesnb.training.digest import Digest, digest_rows, merge_digests
 from bayesnb.training.driver import fit_recipe
-from bayesnb.training.learning import learn
+from bayesnb.training.learning import learn, quantile_binned
 from bayesnb.training.model import Model, audit
 from bayesnb.training.priors import rule_weights
 from bayesnb.training.recipe import Recipe
 from bayesnb.training.sources import Memory, naming
 
+# More folds than this are summarised in bundles first, so that few digests are held at once.
+_DIGESTS_AT_ONCE = 32
+
 
 class HeldOut:
-    """`rows` carry their own labels and weights; `scores` is classes by rows, once `run`."""
+    """`rows` carry their own labels and weights; `name` gives a fold's name for messages."""
 
-    def __init__(self, rows: Rows, notes: Notes, progress: bool) -> None:
-        self._rows, self._notes, self._progress = rows, notes, progress
-        self._classes = rows.labels.levels
-        self.scores = np.zeros((len(self._classes), rows.table.n_rows))
+    def __init__(
+        self, rows: Rows, codes: Ints, name: Callable[[int], str], notes: Notes, progress: bool
+    ) -> None:
+        self._rows, self._name, self._notes, self._progress = rows, name, notes, progress
+        self._folds, self._classes = Folds(codes), rows.labels.levels
+        # Kept in fold order, so that each fold's scores go to one stretch of memory.
+        self._scores = np.zeros((len(self._classes), len(codes)))
 
-    def run(self, recipe: Recipe, folds: list[Ints] | None, name: Callable[[int], str]) -> None:
-        """`folds` is None for leave-one-out; `name` gives a fold's name for messages."""
+    def scores(self, recipe: Recipe) -> Floats:
+        """Classes by rows: log posteriors, but for a constant in each row."""
         merged, refitted = self._split(recipe)
-        if merged and folds is None:
-            self._leave_one_out(merged, name)
-        elif merged and folds:
-            self._by_merging(merged, dict(enumerate(folds)), None, name)
+        if merged and len(self._folds) == self._rows.table.n_rows:
+            self._leave_one_out(merged)
+        elif merged:
+            self._by_merging(merged, np.ones(len(self._folds), dtype=bool))
         if refitted:
-            every = np.arange(self._rows.table.n_rows)
-            for number, fold in enumerate(self._tracked(folds or list(every[:, None]))):
-                with naming(name(number)):
-                    training = self._rows.take(np.delete(every, fold))
-                    learned = learn(refitted, Memory(training))
-                    self._add(learned, digest_rows(learned, training), fold, prior=not merged)
-
-    def _tracked(self, folds: Iterable[Ints]) -> Iterable[Ints]:
-        return tracked(folds, "folds", self._progress)
+            self._by_refitting(refitted, prior=not merged)
+        return self._folds.in_row_order(self._scores)
 
     def _split(self, recipe: Recipe) -> tuple[Recipe | None, Recipe | None]:
+        """The recipes of the terms to merge and of those to refit, if there are any."""
         design, options = recipe.design, recipe.options
         learning = {name for name in design.computed if any(map(learners, design.nodes(name)))}
-        families = (*options.by_kind.values(), *options.by_name.values())
-        if not learning and all(x.merges_exactly and not isinstance(x, binned) for x in families):
+        families, binned = (
+            [*options.by_kind.values(), *options.by_name.values()],
+            quantile_binned(recipe),
+        )
+        if not (learning or binned) and all(family.merges_exactly for family in families):
             return recipe, None
-        whole = fit_recipe(recipe, Memory(self._rows), self._notes)
-        learning.update(whole.recipe.design.edges)
+        whole = fit_recipe(recipe, Memory(self._rows), self._notes).digest
+        learning.update(x for x in binned if whole.kinds[x] == "number" or x in options.by_name)
         refit = {
             name
-            for family, part in whole.digest.parts.items()
+            for family, part in whole.parts.items()
             if not family.merges_exactly or learning.intersection(part.names)
             for name in part.names
         }
@@ -79,73 +83,87 @@ class HeldOut:
         )
         return merged, refitted if refit else None
 
-    def _add(self, recipe: Recipe, digest: Digest, fold: Ints, prior: bool = True) -> None:
+    def _add(self, recipe: Recipe, digest: Digest, fold: int, prior: bool = True) -> None:
         model = Model(recipe, digest, self._notes)
-        table = model.completed(self._rows.table.take(fold))
+        table = model.completed(self._rows.table.take(self._folds.rows(fold)))
         own = posterior.relative_scores(model, table, self._notes, prior)
-        for k, found in enumerate(model.classes.exact_positions(self._classes.labels)):
-            self.scores[k, fold] += own[found] if found >= 0 else -np.inf
+        self._scores[:, self._folds.span(fold)] += self._for_all_classes(model, own)
 
-    def _by_merging(
-        self,
-        recipe: Recipe,
-        folds: dict[int, Ints],
-        always: Ints | None,
-        name: Callable[[int], str],
-    ) -> None:
-        """`always` are rows that are in no fold, and so in every model."""
-        merge = partial(merge_digests, recipe)
-        digests = [digest_rows(recipe, self._rows.take(fold)) for fold in folds.values()]
-        nothing = digest_rows(recipe, self._rows.take(np.arange(0)))
-        # Merging those before with those after never subtracts, which an outlier would spoil.
-        after = list(accumulate(reversed(digests), lambda rest, x: merge(x, rest), initial=nothing))
-        before = nothing if always is None else digest_rows(recipe, self._rows.take(always))
-        audit(recipe, merge(before, after.pop()), self._notes)
-        for number, fold, digest in zip(folds, self._tracked(folds.values()), digests, strict=True):
-            with naming(name(number)):
-                self._add(recipe, merge(before, after.pop()), fold)
-            before = merge(before, digest)
+    def _for_all_classes(self, model: Model, scores: Floats) -> Floats:
+        """A class that `model` never met is impossible."""
+        if model.classes.labels == self._classes.labels:
+            return scores
+        found = model.classes.exact_positions(self._classes.labels)
+        return np.where(found[:, None] >= 0, scores[found], -np.inf)
 
-    def _leave_one_out(self, recipe: Recipe, name: Callable[[int], str]) -> None:
+    def _by_refitting(self, recipe: Recipe, prior: bool) -> None:
+        for fold in tracked(range(len(self._folds)), "folds", self._progress):
+            with naming(self._name(fold)):
+                training = self._rows.where(self._folds.codes != fold)
+                learned = learn(recipe, Memory(training))
+                self._add(learned, digest_rows(learned, training), fold, prior)
+
+    def _by_merging(self, recipe: Recipe, wanted: Mask) -> None:
+        """Score the `wanted` folds; the others are in every model."""
+        folds = np.flatnonzero(wanted).tolist()
+        always = self._digest(recipe, np.flatnonzero(~wanted).tolist())
+        pairs = self._without_each(recipe, folds, always)
+        for fold in tracked(folds, "folds", self._progress):
+            own, others = next(pairs)
+            if fold == folds[0]:
+                audit(recipe, merge_digests(recipe, others, own), self._notes)
+            with naming(self._name(fold)):
+                self._add(recipe, others, fold)
+
+    def _digest(self, recipe: Recipe, folds: list[int]) -> Digest:
+        return digest_rows(recipe, self._rows.take(self._folds.rows_of_all(folds)))
+
+    def _without_each(
+        self, recipe: Recipe, folds: list[int], before: Digest
+    ) -> Iterator[tuple[Digest, Digest]]:
+        """For each of `folds`: its digest, and that of all the others together with `before`.
+
+        Merging those before it with those after it never subtracts, which an outlier would spoil.
+        """
+        merge, size = partial(merge_digests, recipe), -(-len(folds) // _DIGESTS_AT_ONCE)
+        bundles = [folds[part] for part in parallel.slices(len(folds), size)]
+        digests = [self._digest(recipe, bundle) for bundle in bundles]
+        after = list(accumulate(digests[:0:-1], lambda later, digest: merge(digest, later)))
+        for bundle, own in zip(bundles, digests, strict=True):
+            others = merge(before, after.pop()) if after else before
+            yield from self._without_each(recipe, bundle, others) if bundle[1:] else [(own, others)]
+            before = merge(before, own)
+
+    def _leave_one_out(self, recipe: Recipe) -> None:
         """Most rows change only their own class's parameters, in a way that has a formula."""
         model = fit_recipe(recipe, Memory(self._rows), self._notes)
-        table, labels, weights = (
-            model.completed(self._rows.table),
-            self._rows.labels,
-            self._rows.weights,
-        )
-        trains: Mask = (labels.codes >= 0) & (True if weights is None else weights > 0)
-        if needs_complete_rows(recipe):
-            trains &= ~table.incomplete(recipe.design.variables)
-            trains &= ~self._rows.table.incomplete(recipe.design.inputs())
+        table = model.completed(self._rows.table)
         scores = np.empty((len(model.classes), table.n_rows))
         posterior.each_block(model, table, self._notes, lambda at, x: np.copyto(scores[:, at], x))
-        trained = np.flatnonzero(trains)
-        rows = replace(self._rows, table=table).take(trained)
-        groups = Groups(
-            model.classes.exact_positions(rows.labels.levels.labels)[rows.labels.codes],
-            rows.weights,
-            len(model.classes),
+        trains = (self._rows.labels.codes >= 0) & (
+            self._rows.weights is None or self._rows.weights > 0
         )
+        if needs_complete_rows(recipe):
+            trains &= ~table.incomplete([*recipe.design.inputs(), *recipe.design.computed])
+        rows = replace(self._rows, table=table).where(trains)
+        codes = model.classes.exact_positions(rows.labels.levels.labels)[rows.labels.codes]
+        groups = Groups(codes, rows.weights, len(model.classes))
         with np.errstate(all="ignore"):
             own = sum(x.held_out(rows.table, groups) for x in model.estimates.values())
-            scores[groups.codes, trained] = own + _held_out_log_prior(model, groups)
+            scores[codes, np.flatnonzero(trains)] = own + _held_out_log_prior(model, groups)
+        scores = scores.take(self._folds.order, axis=1)
         irregular = ~np.isfinite(scores.max(axis=0))
-        found = model.classes.exact_positions(self._classes.labels)
-        self.scores += np.where(irregular, 0, np.where(found[:, None] >= 0, scores[found], -np.inf))
+        self._scores += np.where(irregular, 0, self._for_all_classes(model, scores))
         if irregular.any():
-            folds = {int(row): row[None] for row in np.flatnonzero(irregular)}
-            self._by_merging(recipe, folds, np.flatnonzero(~irregular), name)
+            self._by_merging(recipe, irregular)
 
 
 def _held_out_log_prior(model: Model, groups: Groups) -> Floats:
     """On the scale of the whole model's priors; NaN where too little of the class is left."""
     options, counts = model.recipe.options, model.digest.counts[groups.codes]
     left = counts - (1 if groups.weights is None else groups.weights)
-    change: Floats | float = 1.0
+    log_priors = model.log_priors[groups.codes]
     if isinstance(options.prior, str):
         after, before = (rule_weights(options.prior, x, options.laplace) for x in (left, counts))
-        change = after / before
-    return np.where(
-        left > 1 + 1e-6 * counts, model.log_priors[groups.codes] + np.log(change), np.nan
-    )
+        log_priors += np.log(after / before)
+    return np.where(left > 1 + 1e-6 * counts, log_priors, np.nan)
