@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from copy import deepcopy
 from itertools import product
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from bayesnb.discriminant import LdaFit, QdaFit
+from bayesnb.display import html
 from bayesnb.errors import Notes, show, show_all
 from bayesnb.evaluate.cross_validation import validate
 from bayesnb.immutable import Immutable
@@ -19,6 +20,10 @@ from bayesnb.progress import tracked
 from bayesnb.result import Fit
 from bayesnb.training.driver import fit_recipe, prepare
 from bayesnb.training.options import read_options
+from bayesnb.training.sources import naming
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _HIGHER_IS_BETTER = {"accuracy": True, "kappa": True, "log_loss": False, "brier": False}
 _FITS: dict[str, type[Fit]] = {kind.method: kind for kind in (NaiveBayesFit, LdaFit, QdaFit)}
@@ -54,6 +59,24 @@ class Tuning(Immutable):
     def best_options(self) -> dict[str, Any]:
         """The setting in the first row of `table`."""
         return deepcopy(self._settings[0])
+
+    def plot(self, *, ax: Any = None) -> Figure:
+        """Draw each setting's `metric` and its standard error, on a new Figure or on `ax`.
+
+        Examples
+        --------
+        >>> import bayesnb as nb
+        >>> tuning = nb.tune("Species ~ .", nb.datasets.iris(), {"method": ["qda", "lda"]}, "loo")
+        >>> [label.get_text() for label in tuning.plot().axes[0].get_yticklabels()]
+        ['method=lda', 'method=qda']
+        """
+        from bayesnb.display.plots.evaluation import plot_tuning
+
+        return plot_tuning(self._scores, self._settings, self.metric, ax)
+
+    def _repr_html_(self) -> str:
+        title = f"Settings ranked by cross-validated {self.metric}"
+        return html.card(title, html.table(self.table, rows=20, columns=20))
 
     def __repr__(self) -> str:
         table = self.table.to_string(max_rows=20, float_format="{:.4g}".format)
@@ -109,8 +132,11 @@ def tune(
         seed if isinstance(seed, int | np.integer) else np.random.default_rng(seed).integers(2**63)
     )
     rows = []
-    for method, options in tracked(calls, "settings", progress):
-        result = validate(formula, data, folds, fixed_seed, method, False, options, notes)
+    for setting, (method, options) in zip(
+        settings, tracked(calls, "settings", progress), strict=True
+    ):
+        with naming(f"the setting {show(setting)}"):
+            result = validate(formula, data, folds, fixed_seed, method, False, options, notes)
         rows.append({**result.overall.to_dict(), f"{metric}_se": result.scores[metric].sem()})
     scores = pd.DataFrame(rows)
     first = scores[metric].round(12) * (-1 if _HIGHER_IS_BETTER[metric] else 1)
@@ -132,7 +158,7 @@ def _settings(grid: Any, shared: Mapping[str, Any]) -> list[dict[str, Any]]:
             if isinstance(values, str | Mapping) or not hasattr(values, "__len__"):
                 raise TypeError(f"grid needs a list of values for {name!r}, not {show(values)}.")
         grid = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
-    settings = grid.to_dict("records") if isinstance(grid, pd.DataFrame) else list(grid)
+    settings: list[Any] = list(grid.to_dict("records") if isinstance(grid, pd.DataFrame) else grid)
     if not settings or not all(isinstance(setting, Mapping) for setting in settings):
         raise ValueError("grid needs a setting or more, as in {'laplace': [0, 1]}.")
     for name in {name for setting in settings for name in setting}:
