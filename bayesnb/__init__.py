@@ -9,11 +9,13 @@ from bayesnb.evaluate.confusion import ConfusionMatrix, confusion_matrix
 from bayesnb.evaluate.cross_validation import CrossValidation, cross_validate
 from bayesnb.evaluate.findings import Assumptions
 from bayesnb.evaluate.importance import importance
+from bayesnb.evaluate.plots import plot_explanation, plot_importance
 from bayesnb.evaluate.roc import Roc, classify, roc
 from bayesnb.evaluate.tuning import Tuning, tune
 from bayesnb.fit import naive_bayes
 from bayesnb.loading import load
 from bayesnb.naive_fit import NaiveBayesFit
+from bayesnb.regions.plots import partimat, plot_regions
 from bayesnb.result import Fit
 
 __all__ = [
@@ -39,6 +41,10 @@ __all__ = [
     "lda",
     "load",
     "naive_bayes",
+    "partimat",
+    "plot_explanation",
+    "plot_importance",
+    "plot_regions",
     "qda",
     "r",
     "roc",

@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 import pandas as pd
 
 from bayesnb import parallel
 from bayesnb.arrays import Floats
-from bayesnb.display import text
+from bayesnb.display import html, text
 from bayesnb.errors import Notes
 from bayesnb.families.joint_estimate import JointEstimate
 from bayesnb.result import Fit
 from bayesnb.training.driver import train
+from bayesnb.training.labelled import read_cases
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 # A discriminant whose singular value is below this share of the first is rounding error.
 _NEGLIGIBLE = 1e-4
@@ -32,6 +36,10 @@ class _DiscriminantFit(Fit):
 
     def _sections(self) -> dict[str, pd.DataFrame]:
         return {"Group means": self.means}
+
+    def _repr_html_(self) -> str:
+        tables = (html.table(x, name, self.levels) for name, x in self._sections().items())
+        return self._html(html.side_by_side(tables))
 
     def __repr__(self) -> str:
         sections = [f"{name}:\n{text.frame_text(x)}" for name, x in self._sections().items()]
@@ -116,6 +124,27 @@ class LdaFit(_DiscriminantFit):
         )
         notes.emit()
         return pd.DataFrame(scores, table.index.view(), _numbered(scores.shape[1]))
+
+    def plot_scores(self, data: Any, labels: Any = None, *, ax: Any = None) -> Figure:
+        """Draw the complete rows of `data` on the first two discriminants, as MASS's plot does.
+
+        One discriminant gives a histogram for each class. `labels` has each row's class, for a
+        model fitted as ``x, y``, and `ax` says where to draw.
+
+        Examples
+        --------
+        >>> import bayesnb as nb
+        >>> iris = nb.datasets.iris()
+        >>> nb.lda("Species ~ .", iris).plot_scores(iris).axes[0].get_xlabel()
+        'LD1 (99.1% of the trace)'
+        """
+        from bayesnb.display.plots.evidence import plot_scores
+
+        cases = read_cases(self._model, data, labels)
+        scores = self.scores(cases.table).to_numpy()
+        complete = ~np.isnan(scores).any(axis=1) & bool(scores.size)
+        shares = self.proportion_of_trace.to_numpy()
+        return plot_scores(scores[complete], shares, cases.where(complete), self.counts.index, ax)
 
     def _sections(self) -> dict[str, pd.DataFrame]:
         return super()._sections() | {

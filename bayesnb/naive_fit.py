@@ -7,11 +7,21 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnb.display import text
+from bayesnb.display import html, text
 from bayesnb.errors import Notes
 from bayesnb.immutable import ReadOnlyMapping
 from bayesnb.result import Fit
 from bayesnb.training import posterior
+
+
+class _Tables(ReadOnlyMapping[Any]):
+    def __init__(self, fit: NaiveBayesFit) -> None:
+        terms = fit._model.terms
+        super().__init__(terms, lambda name: terms[name].estimate.table(terms[name].j))
+        self._fit = fit
+
+    def _repr_html_(self) -> str:
+        return html.card("Conditional probabilities", self._fit._tables_html())
 
 
 class NaiveBayesFit(Fit):
@@ -44,8 +54,7 @@ class NaiveBayesFit(Fit):
     @property
     def tables(self) -> ReadOnlyMapping[Any]:
         """Each term's parameters: a frame with a row for each class, or each class's density."""
-        terms = self._model.terms
-        return ReadOnlyMapping(terms, lambda name: terms[name].estimate.table(terms[name].j))
+        return _Tables(self)
 
     @property
     def families(self) -> ReadOnlyMapping[str]:
@@ -90,6 +99,12 @@ class NaiveBayesFit(Fit):
         index = pd.MultiIndex([rows.to_flat_index(), terms], codes, names=["row", "term"])  # type: ignore[arg-type]
         notes.emit()
         return posterior.as_frame(model, values.reshape(len(values), -1), index)
+
+    def _tables_html(self) -> str:
+        return html.term_tables(self.tables, self.families, self.levels)
+
+    def _repr_html_(self) -> str:
+        return self._html(self._tables_html())
 
     def __repr__(self) -> str:
         sections = text.term_sections(self.tables, self.families)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, overload
 import pandas as pd
 
 from bayesnb.arrays import Floats
+from bayesnb.display import html
 from bayesnb.display.tidy import parameter_table
 from bayesnb.errors import DataError, Notes, show, show_all
 from bayesnb.families.base import number_option
@@ -20,6 +21,7 @@ from bayesnb.training.driver import extend
 from bayesnb.training.model import Model
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
     from statsmodels.iolib.summary import Summary
     from typing_extensions import Self
 
@@ -185,6 +187,51 @@ class Fit(Immutable):
         4  Petal.Width           sd     0.105
         """
         return parameter_table(self._model)
+
+    def plot(self, terms: Any = None, *, prior: bool = False, ax: Any = None) -> Figure:
+        """Draw each term's distribution in each class, and return the matplotlib Figure.
+
+        Numbers get densities and factors get bars. `joint`, `lda` and `qda` get an ellipse for
+        each class and pair of columns.
+
+        Parameters
+        ----------
+        terms : label or list, optional
+            Which terms, or which columns of ``means``. By default the first 12 panels.
+        prior : bool
+            Multiply densities and bars by the priors, so that the highest is the best class.
+        ax : matplotlib.axes.Axes or a sequence of them, optional
+            Where to draw: one for each panel.
+
+        Examples
+        --------
+        >>> import bayesnb as nb
+        >>> figure = nb.naive_bayes("Species ~ .", nb.datasets.iris()).plot("Petal.Width")
+        >>> figure.axes[0].get_xlabel(), len(figure.axes[0].lines)
+        ('Petal.Width', 3)
+        """
+        from bayesnb.display.plots.terms import plot_terms
+
+        return plot_terms(self._model, terms, prior, ax)
+
+    def plot_priors(self, *, ax: Any = None) -> Figure:
+        """Draw the priors beside the class counts, on a new Figure or the two axes in `ax`.
+
+        Examples
+        --------
+        >>> import bayesnb as nb
+        >>> figure = nb.naive_bayes("Survived ~ .", nb.datasets.titanic()).plot_priors()
+        >>> [ax.get_xlabel() for ax in figure.axes]
+        ['Prior probability', 'Training count']
+        """
+        from bayesnb.display.plots.terms import plot_priors
+
+        return plot_priors(self._by_class(self._model.priors, "prior"), self.counts, ax)
+
+    def _html(self, *parameters: str) -> str:
+        classes = self._by_class(self._model.priors, "prior").to_frame().assign(count=self.counts)
+        priors = html.table(classes, "A-priori probabilities", self.levels)
+        return html.card(self.title, html.code(self.call), html.side_by_side([priors]), *parameters)
 
     def update(
         self, data: Any, y: Any = None, *, weights: Any = None, progress: bool = True

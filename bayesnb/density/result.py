@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from bayesnb.arrays import Floats
 from bayesnb.density.kernel_sum import KernelSum
+from bayesnb.display import html
 from bayesnb.immutable import Immutable
 
 
@@ -72,6 +73,9 @@ class Density(Immutable):
         with np.errstate(all="ignore"):
             result[inside] = self._sum.log_density(values[inside])
         return result[()]
+
+    def _repr_html_(self) -> str:
+        return html.card("Density", html.note(repr(self)), html.sparkline(self.x, self.y))
 
     def __repr__(self) -> str:
         return f"{self.kernel} kernel density of {self.n:,} values, bandwidth {self.bw:.4g}"

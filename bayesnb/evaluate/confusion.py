@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from bayesnb.arrays import Floats, Ints
+from bayesnb.display import html
 from bayesnb.errors import DataError, Notes, show, show_all
 from bayesnb.evaluate.agreement import class_statistics, overall_statistics
 from bayesnb.evaluate.outcomes import (
@@ -19,6 +20,9 @@ from bayesnb.evaluate.outcomes import (
 from bayesnb.frame.crosstab import count_cells
 from bayesnb.immutable import Immutable
 from bayesnb.levels import Levels, near_match
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _CLASSES_SHOWN = 20
 
@@ -74,11 +78,38 @@ class ConfusionMatrix(Immutable):
         """A row for each class, taken as positive against the rest; caret's byClass columns."""
         return pd.DataFrame(class_statistics(self._counts), self._classes.index("class"))
 
+    def plot(self, kind: str = "both", *, ax: Any = None) -> Figure:
+        """Draw the table as a "heatmap", actual beside predicted "counts", or "both".
+
+        `ax` is where to draw: one matplotlib Axes for each panel.
+
+        Examples
+        --------
+        >>> import bayesnb as nb
+        >>> figure = nb.confusion_matrix(list("aabbb"), list("abbbb")).plot("heatmap")
+        >>> [text.get_text() for text in figure.axes[0].texts]
+        ['1', '1', '0', '3']
+        """
+        from bayesnb.display.plots.evaluation import plot_confusion
+
+        return plot_confusion(self.table, kind, ax)
+
+    def _shown_classes(self) -> tuple[pd.DataFrame, str]:
+        if self._positive is None:
+            return self.by_class, "By class"
+        return self.by_class.iloc[[self._classes.find(self._positive)]], "Positive class"
+
+    def _repr_html_(self) -> str:
+        by_class, heading = self._shown_classes()
+        tables = [
+            html.table(self.table, "Counts", self._classes.labels, columns=12),
+            html.table(self.overall, "Overall"),
+            html.table(by_class.T.rename_axis(columns=None), heading),
+        ]
+        return html.card("Confusion matrix and statistics", html.side_by_side(tables))
+
     def __repr__(self) -> str:
-        by_class, heading = self.by_class, "By class"
-        if self._positive is not None:
-            by_class = by_class.iloc[[self._classes.find(self._positive)]]
-            heading = "Positive class"
+        by_class, heading = self._shown_classes()
         rounded = "{:.4g}".format
         parts = [
             "Confusion matrix and statistics",

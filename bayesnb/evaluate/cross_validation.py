@@ -12,6 +12,7 @@ import pandas as pd
 
 from bayesnb import parallel
 from bayesnb.arrays import Floats, Ints
+from bayesnb.display import html
 from bayesnb.display.text import shortened
 from bayesnb.errors import Notes, show
 from bayesnb.evaluate.agreement import kappa
@@ -124,6 +125,14 @@ class CrossValidation(Immutable):
             "brier": mean(brier / 2 if len(every) == 2 else brier),
         }
         return pd.DataFrame(scores, labels.copy())
+
+    def _repr_html_(self) -> str:
+        sizes = f"{len(self._index):,} rows in {len(self._fold_labels):,} folds"
+        counts = html.table(
+            self.confusion.table, "Held-out predictions", self._actual.levels.labels
+        )
+        tables = html.side_by_side([html.table(self.overall, sizes), counts])
+        return html.card("Cross-validation", html.code(self.call), tables)
 
     def __repr__(self) -> str:
         sizes = f"{len(self._index):,} rows in {len(self._fold_labels):,} folds"

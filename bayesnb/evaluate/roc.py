@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from bayesnb.arrays import Floats
+from bayesnb.display import html
 from bayesnb.errors import DataError, show
 from bayesnb.evaluate.outcomes import find_positive, read_outcomes, warn_of_incomplete
 from bayesnb.frame.columns import read_numbers
 from bayesnb.immutable import Immutable
 from bayesnb.levels import Levels
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 class Roc(Immutable):
@@ -31,6 +35,7 @@ class Roc(Immutable):
     """
 
     _positive: Hashable
+    _position: int
     _thresholds: Floats
     _hits: Floats
     _false_alarms: Floats
@@ -67,6 +72,27 @@ class Roc(Immutable):
             }
         )
 
+    def plot(self, kind: str = "roc", *, ax: Any = None) -> Figure:
+        """Draw the "roc" curve, the cumulative "gains", or "both".
+
+        `ax` is where to draw: one matplotlib Axes for each panel.
+
+        Examples
+        --------
+        >>> import bayesnb as nb
+        >>> figure = nb.roc([0.9, 0.6, 0.6, 0.2], ["spam", "spam", "ham", "ham"], "spam").plot()
+        >>> figure.axes[0].lines[0].get_label()
+        'AUC 0.875'
+        """
+        from bayesnb.display.plots.evaluation import plot_roc
+
+        return plot_roc(self.curve, self.auc, self._positive, self._position, kind, ax)
+
+    def _repr_html_(self) -> str:
+        facts = {"positive": self._hits[-1], "negative": self._false_alarms[-1], "AUC": self.auc}
+        table = html.table(pd.DataFrame(facts, [self._positive]))
+        return html.card("ROC curve", html.side_by_side([table]))
+
     def __repr__(self) -> str:
         return (
             f"ROC curve for {show(self._positive)}: {self._hits[-1]:,.10g} positive and "
@@ -101,8 +127,10 @@ def roc(score: Any, actual: Any, positive: Hashable, *, weights: Any = None) -> 
     ROC curve for 'spam': 2 positive and 2 negative, 3 distinct scores
     Area under the curve: 0.8750
     """
+    column = None
     if isinstance(score, pd.DataFrame) and score.shape[1] > 1:
-        score = score.iloc[:, _column_of(positive, score)]
+        column = _column_of(positive, score)
+        score = score.iloc[:, column]
     scores, truth, frequencies = read_outcomes("score", score, read_numbers, actual, weights)
     code = find_positive(positive, truth.levels)
     counts = np.ones(len(scores)) if frequencies is None else frequencies
@@ -116,6 +144,7 @@ def roc(score: Any, actual: Any, positive: Hashable, *, weights: Any = None) -> 
     last_of_tie = np.append(scores[1:] != scores[:-1], True)
     return Roc(
         _positive=truth.levels.labels[code],
+        _position=code if column is None else column,
         _thresholds=np.append(np.inf, scores[last_of_tie]),
         _hits=np.append(0, np.cumsum(counts * is_positive)[last_of_tie]),
         _false_alarms=np.append(0, np.cumsum(counts * ~is_positive)[last_of_tie]),

@@ -1,0 +1,1 @@
+"""Decision regions: a model's verdict at each point of a plane."""
