@@ -1,4 +1,4 @@
-"""Names for the array types that the package passes around."""
+"""The array types that the package passes around."""
 
 from typing import Any
 
@@ -8,3 +8,9 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 Mask = NDArray[np.bool_]
+
+
+def where(flags: Any) -> list[int]:
+    """The positions of the true flags, as indices into Python's sequences."""
+    positions: list[int] = np.flatnonzero(flags).tolist()
+    return positions

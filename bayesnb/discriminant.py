@@ -143,7 +143,7 @@ class LdaFit(_DiscriminantFit):
         cases = read_cases(self._model, data, labels)
         scores = self.scores(cases.table).to_numpy()
         complete = ~np.isnan(scores).any(axis=1) & bool(scores.size)
-        shares = self.proportion_of_trace.to_numpy()
+        shares = np.asarray(self.proportion_of_trace)
         return plot_scores(scores[complete], shares, cases.where(complete), self.counts.index, ax)
 
     def _sections(self) -> dict[str, pd.DataFrame]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Real
 from typing import Any, Literal
@@ -21,12 +21,16 @@ Origin = Literal["declared", "coded", "text"]
 
 @dataclass(frozen=True)
 class Levels:
-    """Labels in order. A joint factor's labels are tuples, one entry from each of `parts`."""
+    """Labels in order. A joint factor's labels are tuples, one entry from each of `parts`.
+
+    `among` is the declared order that the labels were picked from, if some were left out.
+    """
 
     labels: tuple[Hashable, ...]
     origin: Origin
     parts: tuple[Levels, ...] = ()
     ordered: bool = False
+    among: tuple[Hashable, ...] = ()
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -73,16 +77,24 @@ class Levels:
             parts = tuple(a.union(b) for a, b in zip(self.parts, other.parts, strict=True))
             ranked = sorted(labels, key=lambda x: tuple(map(Levels.find, parts, x)))  # type: ignore[call-overload]
             return Levels(tuple(ranked), self.origin, parts)
+        if self.among and self.among == (other.among or other.labels):
+            met = set(labels)
+            return replace(self, labels=tuple(x for x in self.among if x in met))
         declared = [side for side in (self, other) if side.origin == "declared"]
         if not declared:
             origin: Origin = "text" if "text" in (self.origin, other.origin) else "coded"
             return Levels(tuple(sorted(labels, key=sort_key)), origin)
         return Levels(_extended(declared, labels), "declared", ordered=declared[0].ordered)
 
+    def has_text(self) -> list[bool]:
+        """Whether any label is text; for a joint factor, that of each of its parts."""
+        return [any(isinstance(x, str) for x in own.labels) for own in self.parts or [self]]
+
     def index(self, name: Hashable = None) -> pd.Index:
         """The labels as pandas shows them."""
         if self.parts:
-            return pd.Index([":".join(map(str, x)) for x in self.labels], name=name)  # type: ignore[call-overload]
+            combinations: Any = self.labels
+            return pd.Index([":".join(map(str, x)) for x in combinations], name=name)
         return pd.Index(list(self.labels), name=name, tupleize_cols=False)
 
 
@@ -112,21 +124,37 @@ def _meaning(label: Hashable) -> Hashable:
     return label
 
 
-# Code points below the digits' keep their place; the rest of ASCII's punctuation joins them.
-_PUNCTUATION_FIRST = str.maketrans(
+# These signs, in this order, come before the digits.
+_SIGNS_FIRST = str.maketrans(
     {mark: chr(1 + rank) for rank, mark in enumerate(" _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$")}
 )
+# Any other sign follows the ASCII one that stands for its Unicode category.
+_SIGN_OF_CATEGORY = {"Zs": " ", "Pd": "-", "So": "^", "Sm": "~", "Sc": "$"}
+# Letters that sort as others, though Unicode does not take them apart.
+_BASE_LETTERS = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ħ": "h"})
+# Acute, grave, breve, circumflex, caron, ring, diaeresis, double acute, tilde.
+_ACCENTS = "\u0301\u0300\u0306\u0302\u030c\u030a\u0308\u030b\u0303"
+_ACCENTS_IN_ORDER = str.maketrans(_ACCENTS, "".join(sorted(_ACCENTS)))
 
 
 def sort_key(label: Hashable) -> tuple[Any, ...]:
     """Numbers by value, then text as R sorts it in English: letters, accents, lower case first."""
-    if isinstance(label, str):
-        folded = letters = label.casefold()
-        if not label.isascii():
-            folded = unicodedata.normalize("NFD", folded)
-            letters = "".join(c for c in folded if not unicodedata.combining(c))
-        return 1, letters.translate(_PUNCTUATION_FIRST), folded, label.swapcase()
-    return (0, label) if isinstance(label, Real) else (2, str(label))
+    if not isinstance(label, str):
+        return (0, label) if isinstance(label, Real) else (2, str(label))
+    folded = letters = label.casefold()
+    if not label.isascii():
+        folded = unicodedata.normalize("NFD", folded).translate(_ACCENTS_IN_ORDER)
+        letters = "".join(map(_bare, folded.translate(_BASE_LETTERS)))
+    return 1, letters.translate(_SIGNS_FIRST), folded, label.swapcase()
+
+
+def _bare(character: str) -> str:
+    """A character without what counts only between otherwise equal labels."""
+    if character.isascii() or character.isalnum():
+        return character
+    if unicodedata.combining(character):
+        return ""
+    return _SIGN_OF_CATEGORY.get(unicodedata.category(character), "%") + character
 
 
 def plain_form(label: Hashable) -> str:

@@ -24,6 +24,14 @@ class _Tables(ReadOnlyMapping[Any]):
         return html.card("Conditional probabilities", self._fit._tables_html())
 
 
+def _rows_by_terms(rows: Any, terms: Any) -> pd.MultiIndex:
+    # Levels in their given order keep the index sorted, so that .loc[row, term] is quick.
+    row_codes, row_labels = rows.to_flat_index().factorize()
+    term_codes, term_labels = terms.factorize()
+    codes: Any = [row_codes.repeat(len(terms)), np.tile(term_codes, len(rows))]
+    return pd.MultiIndex([row_labels.to_flat_index(), term_labels], codes, names=["row", "term"])
+
+
 class NaiveBayesFit(Fit):
     """A fitted naive Bayes classifier.
 
@@ -91,13 +99,8 @@ class NaiveBayesFit(Fit):
         values = np.stack([prior, *parts.values()], axis=2)
         for row in np.flatnonzero(~np.isfinite(values.sum(axis=2).max(axis=0))):
             posterior.refuse_far_row(model, table, int(row))
-        terms = pd.Index(["(prior)", *parts], tupleize_cols=False)
-        # Levels in their given order keep the index sorted, so that .loc[row, term] is quick.
-        row_codes, rows = table.index.to_flat_index().factorize()
-        term_codes, terms = terms.factorize()
-        codes = [row_codes.repeat(len(term_codes)), np.tile(term_codes, table.n_rows)]
-        index = pd.MultiIndex([rows.to_flat_index(), terms], codes, names=["row", "term"])  # type: ignore[arg-type]
         notes.emit()
+        index = _rows_by_terms(table.index, pd.Index(["(prior)", *parts], tupleize_cols=False))
         return posterior.as_frame(model, values.reshape(len(values), -1), index)
 
     def _tables_html(self) -> str:

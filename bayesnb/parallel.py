@@ -18,7 +18,7 @@ import numpy as np
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-BLOCK_CELLS = 1 << 17
+BLOCK_CELLS = 1 << 18
 # Below this many cells, starting threads costs more than it saves.
 _WORTH_THREADS = 1 << 18
 _RUNS = 16
@@ -26,8 +26,10 @@ _this_thread = threading.local()
 
 
 def slices(length: int, step: int) -> list[slice]:
-    """Cut `length` into the fewest near-equal slices of at most `step`."""
-    count = -(-length // step)
+    """Cut `length` into near-equal slices of at most `step`: one, or an even number."""
+    if length <= step:
+        return [slice(0, length)] if length else []
+    count = min(length, -(-length // (2 * step)) * 2)
     return [slice(length * i // count, length * (i + 1) // count) for i in range(count)]
 
 

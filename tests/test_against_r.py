@@ -105,7 +105,10 @@ def test_density(case, kernel):
 @pytest.mark.parametrize("rule", RULES)
 @cases("density")
 def test_bandwidth_rules(case, rule):
-    assert density_of(case, kernel=True, bw=rule).bw == pytest.approx(case["bw"][rule], rel=1e-6)
+    # R's searches bin coarsely, from an origin of 0, and stop early; see the next test.
+    tolerance = 1e-9 if rule.startswith("nrd") else 0.045
+    found = density_of(case, kernel=True, bw=rule).bw
+    assert found == pytest.approx(case["bw"][rule], rel=tolerance)
 
 
 @cases("density")

@@ -49,7 +49,8 @@ class KernelSum:
             sums = (running[stop] - running[first]) / (2 * self.kernel.reach)
         else:
             sums = self._sums(x, first, stop, None)
-        return np.log(np.maximum(sums, 0)) - log(self.bandwidth)
+        logs: Floats = np.log(np.maximum(sums, 0))
+        return logs - log(self.bandwidth)
 
     def _gaussian(self, x: Floats) -> Floats:
         after = self.values.searchsorted(x)
@@ -62,7 +63,7 @@ class KernelSum:
         return np.where(closest < inf, np.log(sums) - closest / 2, -inf)
 
     def _window(self, x: Floats, radius: Floats | float) -> tuple[Ints, Ints]:
-        return self.values.searchsorted(x - radius, "right"), self.values.searchsorted(x + radius)
+        return self.values.searchsorted(x - radius), self.values.searchsorted(x + radius, "right")
 
     def _sums(self, x: Floats, first: Ints, stop: Ints, closest: Floats | None) -> Floats:
         """Each x's sum over its window; Gaussian terms are taken relative to the `closest`."""

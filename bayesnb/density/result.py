@@ -53,7 +53,7 @@ class Density(Immutable):
         """R's 512 points, to three bandwidths beyond the data but not beyond a bound."""
         ends = self._sum.smallest - 3 * self.bw, self._sum.largest + 3 * self.bw
         low, high = np.clip(ends, *self._sum.bounds)
-        return np.linspace(low, high, 512)  # type: ignore[no-any-return]
+        return np.linspace(low, high, 512)
 
     @property
     def y(self) -> Floats:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import html
 import io
+import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -33,6 +34,8 @@ _LATEX = str.maketrans(
         "<": r"\textless{}",
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
+        "`": r"\textasciigrave{}",
+        "'": r"\textquotesingle{}",
     }
 )
 
@@ -61,11 +64,11 @@ class _Table(SimpleTable):  # type: ignore[misc]
         return "\n".join([*lines, "</table>"])
 
     def as_latex_tabular(self, center: bool = True, **_: Any) -> str:
-        rows = [" & ".join(x.translate(_LATEX) for x in row) + r" \\" for row in self._cells]
+        rows = [" & ".join(map(_latex, row)) + r" \\" for row in self._cells]
         if self._has_header:
             rows.insert(1, r"\midrule")
         lines = [
-            rf"\textbf{{{self._heading.translate(_LATEX)}}}\par\nopagebreak",
+            rf"\textbf{{{_latex(self._heading)}}}\par\nopagebreak",
             rf"\begin{{tabular}}{{{self._aligns}}}",
             *[r"\toprule", *rows, r"\bottomrule"],
             r"\end{tabular}",
@@ -162,7 +165,11 @@ def _number(value: Any) -> str:
         return value
     if np.isfinite(value) and value % 1 == 0 and abs(value) < 1e15:
         return f"{int(value):,}"
-    return f"{value:,.4f}" if 0.01 <= abs(value) < 1e9 else f"{value:.4g}"
+    return f"{value:.4f}" if 0.01 <= abs(value) < 1e9 else f"{value:.4g}"
+
+
+def _latex(cell: str) -> str:
+    return re.sub("-(?=-)", "-{}", cell.translate(_LATEX))
 
 
 def _html(cell: str) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -20,7 +20,7 @@ class _Cells(NamedTuple):
     """A term's table: classes by columns."""
 
     values: Floats
-    columns: Sequence[Hashable]
+    columns: list[Hashable]
 
 
 class _Unframed(Setting):
@@ -44,13 +44,13 @@ def parameter_table(model: Model) -> pd.DataFrame:
         cells, columns = _of_densities(table) if isinstance(table, Mapping) else table
         # The families that can have an empty cell are those that tabulate probabilities.
         if place.family.has_empty_cells:
-            own_parameters, own_levels = ["probability"] * len(columns), columns
+            parameters += ["probability"] * len(columns) * len(present)
+            levels += columns * len(present)
         else:
-            own_parameters, own_levels = columns, [None] * len(columns)
+            parameters += columns * len(present)
+            levels += [None] * len(columns) * len(present)
         terms.append(name)
         families.append(place.family.name)
-        parameters += own_parameters * len(present)
-        levels += own_levels * len(present)
         values.append((cells if isinstance(table, Mapping) else cells[present]).ravel())
         widths.append(len(columns))
     sizes = list(map(len, values))
@@ -60,7 +60,7 @@ def parameter_table(model: Model) -> pd.DataFrame:
         {
             "term": _objects(terms).repeat(sizes),
             "family": _objects(families).repeat(sizes),
-            "class": pd.Categorical.from_codes(codes, dtype=model.class_dtype),  # type: ignore[arg-type]
+            "class": pd.Categorical.from_codes(codes, dtype=model.class_dtype),
             "parameter": _objects(parameters),
             "level": pd.Series(_objects(levels), dtype=object),
             "estimate": np.concatenate(values),

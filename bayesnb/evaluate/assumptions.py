@@ -19,6 +19,7 @@ from bayesnb.evaluate.normality import Shape, distance_from_normal, shape_of
 from bayesnb.evaluate.remedies import Predictor
 from bayesnb.families.base import number_option
 from bayesnb.result import Fit
+from bayesnb.training.options import Options
 
 # By how many of the pair are numbers.
 _MEASURES = ("Cramer's V", "rank correlation ratio", "rank correlation")
@@ -82,9 +83,9 @@ def check_assumptions(
     >>> checks = nb.check_assumptions(nb.naive_bayes("Species ~ .", iris), iris)
     >>> checks.dependence["remedy"][0]
     'joint(Sepal.Length, Petal.Length)'
-    >>> checks.normality.query("flagged")[["predictor", "class", "remedy"]]
-         predictor   class       remedy
-    0  Petal.Width  setosa  ...kernel=True
+    >>> checks.normality.query("flagged")[["predictor", "class", "skewness"]].round(2)
+         predictor   class  skewness
+    0  Petal.Width  setosa      1.22
     """
     if not isinstance(fit, Fit):
         raise TypeError(f"Call check_assumptions(fit, data); got a {type(fit).__name__} as fit.")
@@ -97,7 +98,7 @@ def check_assumptions(
     rows = rows_as_fitted(model, data, y, weights, subset, notes)
     samples = class_samples(rows, {x.name: x.is_number for x in chosen})
     dependence = _dependence(samples, chosen, alpha, min_dependence)
-    normality = _normality(samples, chosen, alpha, min_distance)
+    normality = _normality(samples, chosen, model.recipe.options, alpha, min_distance)
     used = sum(sample.size for sample in samples)
     total = round(rows.table.n_rows if rows.weights is None else rows.weights.sum())
     is_whole = total - used <= (0 if rows.weights is None else len(samples) / 2)
@@ -130,7 +131,11 @@ def _dependence(
 
 
 def _normality(
-    samples: list[ClassSample], chosen: list[Predictor], alpha: float, least: float
+    samples: list[ClassSample],
+    chosen: list[Predictor],
+    options: Options,
+    alpha: float,
+    least: float,
 ) -> pd.DataFrame:
     normal = [x for x in chosen if x.is_number and x.family.name in _NORMAL_FAMILIES]
     records, advice = [], []
@@ -146,7 +151,7 @@ def _normality(
             for values, shape in zip(columns, shapes, strict=True)
             if shape.p_value < alpha
         )
-        advice += [remedies.for_shape(predictor, logs_are_normal)] * len(samples)
+        advice += [remedies.for_shape(predictor, logs_are_normal, options)] * len(samples)
         records += [
             (predictor.name, sample.label, predictor.family.name, *shape)
             for sample, shape in zip(samples, shapes, strict=True)

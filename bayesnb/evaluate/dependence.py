@@ -74,11 +74,12 @@ def _coded(column: np.ndarray[Any, Any]) -> _Coded:
 
 
 def _merged_levels(counts: Ints, most: int) -> Ints:
-    """A group for each level. Groups of sqrt(n) rows keep a table's expected counts above 1."""
+    """A group for each level. Groups of sqrt(5 n) rows keep a table's expected counts at 5."""
     order, total = np.argsort(-counts, kind="stable"), counts.sum()
     reach = np.cumsum(counts[order])
-    for least in (np.sqrt(total), total / most):
-        starts, taken = [], 0
+    for least in (np.sqrt(5 * total), total / most):
+        starts: list[int] = []
+        taken = 0
         while taken < total and total - taken >= least and len(starts) <= most:
             starts.append(int(reach.searchsorted(taken, "right")))
             taken = reach[reach.searchsorted(taken + least)]

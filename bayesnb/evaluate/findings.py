@@ -24,7 +24,7 @@ class Assumptions(Immutable):
     <BLANKLINE>
     Dependent within classes: 1 of 1 pairs tested
     first second effect p_adjusted    remedy
-    Class    Sex  0.414    ...     Class:Sex
+    Class    Sex  0.402     <1e-16 Class:Sex
     <BLANKLINE>
     Not normal within a class: nothing to test
     """
@@ -75,7 +75,7 @@ def _section(heading: str, units: str, attribute: str, table: pd.DataFrame) -> s
     if len(found):
         shown = found.head(_SHOWN)[[*table.columns[:2], "effect", "p_adjusted", "remedy"]]
         formats = {"effect": "{:.3f}".format, "p_adjusted": _p_value_text}
-        lines.append(shown.to_string(index=False, formatters=formats))  # type: ignore[call-overload]
+        lines.append(shown.to_string(index=False, formatters=formats))
     if len(found) > _SHOWN:
         lines.append(f"... and {len(found) - _SHOWN:,} more, in .{attribute}")
     return "\n".join(lines)

@@ -10,6 +10,7 @@ from bayesnb.families.base import Family
 from bayesnb.families.categorical import categorical
 from bayesnb.frame.misreads import quoted
 from bayesnb.training.model import Model
+from bayesnb.training.options import Options
 
 
 class Predictor(NamedTuple):
@@ -57,12 +58,18 @@ def _as_factor(predictor: Predictor) -> str:
     return f"I({text} > 0)" if predictor.family.name == "bernoulli" else f"cut({text}, 4)"
 
 
-def for_shape(predictor: Predictor, logs_are_normal: bool) -> str:
+def for_shape(predictor: Predictor, logs_are_normal: bool, options: Options) -> str:
+    """A family that fits better, or what makes room for one."""
     if predictor.family.term:
-        return "take logs" if logs_are_normal else "a term of its own, with kernel=True"
-    if logs_are_normal:
-        return f"family={{{show(predictor.name)}: 'lognormal'}} or kernel=True"
-    # A family that was asked for by name wins over kernel=True.
-    if predictor.family.name == "lognormal":
-        return f"family={{{show(predictor.name)}: 'kde'}}"
-    return "kernel=True"
+        if logs_are_normal:
+            return "take logs"
+        alone = "a term of its own" if options.method == "naive_bayes" else "naive_bayes"
+        return f"{alone} with kernel=True"
+    # A family that was asked for wins over kernel=True.
+    was_named = predictor.name in options.by_name or options.overall == predictor.family
+    kernel = _family_option(predictor, "kde") if was_named else "kernel=True"
+    return f"{_family_option(predictor, 'lognormal')} or {kernel}" if logs_are_normal else kernel
+
+
+def _family_option(predictor: Predictor, family: str) -> str:
+    return f"family={show({predictor.name: family})}"

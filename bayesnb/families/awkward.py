@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayesnb.arrays import Floats, Mask
+from bayesnb.arrays import Floats, Mask, where
 from bayesnb.errors import DataError, show_all
 from bayesnb.families.base import Setting
 from bayesnb.summaries.moments import Moments
@@ -76,7 +76,7 @@ def refuse_extreme(size: Floats, setting: Setting) -> None:
     extreme = ~(size < np.inf) | ((size > 0) & (size < _SMALLEST_SCALE))
     if extreme.any():
         raise DataError(
-            f"The values of {show_all(setting.names[j] for j in np.flatnonzero(extreme))} are too "
+            f"The values of {show_all(setting.names[j] for j in where(extreme))} are too "
             "large or too small to square. Change their units to bring them between 1e-130 and "
             "1e130; that changes no posterior."
         )
@@ -102,5 +102,5 @@ def log_cells(probabilities: Floats, denominators: Floats, setting: Setting) -> 
     if filled.all():
         return np.log(probabilities), ~filled[0]
     floor = setting.threshold or np.minimum(_EMPTY_CELL, 0.5 / denominators)
-    unseen = ~filled[setting.present].any(axis=0)
+    unseen: Mask = np.logical_not(filled[setting.present].any(axis=0))
     return np.where(unseen, 0.0, np.log(np.where(filled, probabilities, floor))), unseen

@@ -12,7 +12,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 import pandas as pd
 
-from bayesnb.arrays import Floats, Mask
+from bayesnb.arrays import Floats, Mask, where
 from bayesnb.errors import Notes, show
 from bayesnb.frame.columns import Kind
 from bayesnb.frame.table import Table
@@ -54,6 +54,10 @@ class Family(ABC):
     def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> Any:
         """The `Summary` of these columns."""
 
+    def nearest_supported(self, values: Floats) -> Floats:
+        """`values`, each moved to the nearest one that the family can score."""
+        return values
+
     def merge(self, first: Any, second: Any) -> Any:
         return first.merge(second)
 
@@ -93,7 +97,7 @@ class Setting:
         )
 
     def note_columns(self, cause: str, columns: Mask) -> None:
-        self.notes.add(cause, *(show(self.names[j]) for j in np.flatnonzero(columns)))
+        self.notes.add(cause, *(show(self.names[j]) for j in where(columns)))
 
 
 class Scorer(NamedTuple):

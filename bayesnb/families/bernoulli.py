@@ -39,6 +39,9 @@ class bernoulli(Smoothed, Family):
     kinds = ("number", "flag")
     has_empty_cells = True
 
+    def nearest_supported(self, values: Floats) -> Floats:
+        return np.maximum(values, 0)
+
     def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> Sums:
         return sum_counts(table.numbers(names), groups, _presence)
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from bayesnb.arrays import Floats, Ints, Mask
+from bayesnb.arrays import Floats, Ints, Mask, where
 from bayesnb.errors import DataError, Notes, show, show_all
 from bayesnb.families.awkward import refuse_extreme
 from bayesnb.families.axes import Axes
@@ -62,7 +62,7 @@ class JointEstimate(Estimate):
                 axes.append(start)
                 names.append(name)
             else:
-                occurs = scatter.mean[:, start : start + len(levels)].any(axis=0)
+                occurs = scatter.mean[:, start : start + len(levels)].sum(axis=0) != 0
                 self._unseen.append(~occurs)
                 axes += (start + np.flatnonzero(occurs)[1:]).tolist()
                 names += [f"{name}{label}" for label in levels.index()[occurs][1:]]
@@ -86,7 +86,7 @@ class JointEstimate(Estimate):
         for k in self._classes[self._count == 0]:
             label = show(self.setting.classes.labels[k])
             raise DataError(f"{self._label} cannot be fitted: class {label} has no complete rows.")
-        for matrix in np.flatnonzero(freedom < len(self._axes) - 1e-9):
+        for matrix in where(freedom < len(self._axes) - 1e-9):
             rows = self._count.sum() if self._pooled else self._count[matrix]
             raise DataError(
                 f"{self._label} has too few rows in {self._where(matrix)}: {rows:g} complete, and "

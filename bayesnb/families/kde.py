@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from bayesnb import parallel
+from bayesnb.arrays import Floats
 from bayesnb.density.bandwidth import RULES
 from bayesnb.density.kernels import KERNELS
 from bayesnb.errors import show, show_all
@@ -82,6 +83,9 @@ class kde(Family):
     @property
     def _support(self) -> tuple[float, float]:
         return self.bounds or (-inf, inf)
+
+    def nearest_supported(self, values: Floats) -> Floats:
+        return values.clip(*self._support)
 
     def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> Samples:
         numbers = table.numbers(names)

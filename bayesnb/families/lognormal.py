@@ -29,6 +29,9 @@ class lognormal(Family):
     {'meanlog': 8.527, 'sdlog': 0.1}
     """
 
+    def nearest_supported(self, values: Floats) -> Floats:
+        return np.maximum(values, np.finfo(np.float64).tiny)
+
     def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> Moments:
         return summarize_blocks(
             table.numbers(names),

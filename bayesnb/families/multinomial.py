@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
 import pandas as pd
 
 from bayesnb.arrays import Floats
@@ -41,6 +42,9 @@ class multinomial(Smoothed, Family):
     @property
     def term(self) -> str:
         return self.name
+
+    def nearest_supported(self, values: Floats) -> Floats:
+        return np.maximum(values, 0)
 
     def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> Sums:
         return sum_counts(table.numbers(names), groups, _counts)

@@ -27,7 +27,7 @@ def summarize_blocks(
     numbers: Numbers, groups: Groups, summarize: Callable[[Block, Groups], Arrays]
 ) -> Arrays:
     """Summarise each block, merge those down the rows, and set the strips side by side."""
-    blocks = parallel.slices(numbers.n_rows, max(numbers.block_rows, 8 * groups.n_classes))
+    blocks = parallel.slices(numbers.n_rows, numbers.rows_for_summary(groups.n_classes))
 
     def down(strip: slice) -> Arrays:
         return parallel.fold(

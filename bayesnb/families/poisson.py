@@ -37,6 +37,9 @@ class poisson(Smoothed, Family):
     [0.5, 5.0]
     """
 
+    def nearest_supported(self, values: Floats) -> Floats:
+        return np.maximum(values.round(), 0)
+
     def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> Sums:
         return sum_counts(table.numbers(names), groups, _counts)
 
@@ -59,7 +62,7 @@ class _PoissonEstimate(NumericEstimate):
         count, total = pool_absent(sums.count, sums.total, setting)
         self._rate = (total + laplace) / count
         # Zeros throughout say nothing of the class, though half a count would tell sizes apart.
-        idle = ~(self._rate > 0).any(axis=0)
+        idle = np.logical_not((self._rate > 0).any(axis=0))
         setting.note_columns(NO_EVIDENCE, idle)
         scored = np.where(self._rate > 0, self._rate, 0.5 / count)
         self._scored = np.where(idle, 0, scored).T.copy()

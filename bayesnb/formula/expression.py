@@ -116,11 +116,11 @@ class _Reader:
             case ast.Name(id=placeholder):
                 return self._leaf(self._token(placeholder))
             case ast.BinOp(
-                op=ast.Mod() | ast.FloorDiv(), left=ast.BinOp(op=ast.Mult() | ast.Div())
-            ) if tree.left.col_offset == tree.col_offset:
+                op=ast.Mod() | ast.FloorDiv(), left=ast.BinOp(op=ast.Mult() | ast.Div()) as product
+            ) if product.col_offset == tree.col_offset:
                 # R binds %% tighter than * and /; Python does not.
-                inner = ast.BinOp(tree.left.right, tree.op, tree.right, col_offset=-1)
-                return call(_OPERATORS[type(tree.left.op)], tree.left.left, inner)
+                inner = ast.BinOp(product.right, tree.op, tree.right, col_offset=-1)
+                return call(_OPERATORS[type(product.op)], product.left, inner)
             case (
                 ast.BinOp(op=op, left=left, right=right)
                 | ast.Compare(ops=[op], left=left, comparators=[right])
@@ -136,7 +136,7 @@ class _Reader:
                 name = self._token(placeholder)
                 arguments = call("", *tree.args).arguments
                 keywords = tuple(
-                    (self._token(k.arg).content, self.node(k.value, depth + 1))
+                    (self._token(str(k.arg)).content, self.node(k.value, depth + 1))
                     for k in tree.keywords
                 )
                 return self._function(name, arguments, keywords)

@@ -97,7 +97,13 @@ def _log(x: Value, base: Value = np.e) -> Value:
 
 
 def _round(x: Value, digits: Value = 0.0) -> Value:
-    return np.round(numbers(x), int(np.clip(numbers(digits).item(), -400, 400)))
+    """The nearer of the two candidates as floats, as in R: round(0.15, 1) is 0.1."""
+    values, scale = numbers(x), 10.0 ** int(np.clip(numbers(digits).item(), -300, 300))
+    steps = np.floor(values * scale)
+    down, up = steps / scale, np.ceil(values * scale) / scale
+    below, above = values - down, up - values
+    rounded = np.where((below < above) | ((below == above) & (steps % 2 == 0)), down, up)
+    return np.where(np.abs(steps) < 2**53, rounded, values)
 
 
 def _ifelse(test: Value, yes: Value, no: Value) -> Value:
@@ -116,7 +122,7 @@ _UFUNCS = {
     for name, ufunc in vars(np).items()
     if isinstance(ufunc, np.ufunc) and ufunc.nout == 1 and ufunc.signature is None
 }
-_NUMPY = {
+_NUMPY: dict[str, Callable[..., Value]] = {
     **_UFUNCS, "round": _round, "where": _ifelse, "clip": _elementwise(np.clip, 3, 3),
 }  # fmt: skip
 _SAME_AS_NUMPY = {

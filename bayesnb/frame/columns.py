@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -12,6 +12,7 @@ from pandas.api.types import infer_dtype
 
 from bayesnb.arrays import Ints, Mask
 from bayesnb.errors import DataError, show
+from bayesnb.frame.arrow import arrow_column
 from bayesnb.frame.misreads import text_among_numbers
 from bayesnb.levels import Levels, Origin, sort_key
 
@@ -57,7 +58,8 @@ class Factor:
         if kept.all():
             return self
         labels = tuple(label for label, keep in zip(self.levels.labels, kept, strict=True) if keep)
-        return self.recoded(np.cumsum(kept) - 1, replace(self.levels, labels=labels))
+        among = self.levels.among or self.levels.labels * (self.levels.origin == "declared")
+        return self.recoded(np.cumsum(kept) - 1, replace(self.levels, labels=labels, among=among))
 
     def take(self, rows: Ints) -> Factor:
         """Some rows, with the levels that they would have had on their own."""
@@ -67,9 +69,8 @@ class Factor:
 
 def dtype_kind(dtype: Any) -> Kind | None:
     """The kind of a column, where its dtype alone tells."""
-    if isinstance(dtype, pd.CategoricalDtype | pd.StringDtype):
-        return "factor"
-    return _KIND_OF_DTYPE.get(dtype.kind)
+    kind = _KIND_OF_DTYPE.get(dtype.kind)
+    return kind or ("factor" if isinstance(dtype, (pd.CategoricalDtype, pd.StringDtype)) else None)
 
 
 def column_kind(values: Any, name: Hashable) -> Kind:
@@ -93,6 +94,11 @@ def column_kind(values: Any, name: Hashable) -> Kind:
     return _KIND_OF_OBJECTS[found]
 
 
+def all_plain_numbers(columns: Iterable[Any]) -> bool:
+    """Whether NumPy can take these columns for numbers just as they are."""
+    return all(type(x) is np.ndarray and x.dtype.kind in "fiub" for x in columns)
+
+
 def read_numbers(values: Any, name: Hashable) -> np.ndarray[Any, Any]:
     """The column in a NumPy number type, uncopied where possible, with NaN for missing."""
     if isinstance(values, np.ndarray) and values.dtype.kind in "fiub":
@@ -110,9 +116,10 @@ def read_factor(values: Any, name: Hashable) -> Factor:
     """Any column or sequence as a factor."""
     if isinstance(values, Factor):
         return values
-    values = as_array(values, name)
-    if _is_arrow_dictionary(values):
-        values = values.__arrow_array__().to_pandas().array
+    if not isinstance(values, pd.Categorical):
+        values = as_array(values, name)
+        if _is_arrow_dictionary(values):
+            values = values.__arrow_array__().to_pandas().array
     if isinstance(values, pd.Categorical):
         declared = tuple(values.categories.tolist())
         return Factor(values.codes, Levels(declared, "declared", ordered=bool(values.ordered)))
@@ -134,7 +141,7 @@ def as_array(values: Any, name: Hashable) -> Any:
     if not hasattr(values, "__len__") or isinstance(values, str) or np.ndim(values[:1]) != 1:
         raise DataError(f"{name} must be one column of values, not {type(values).__name__}.")
     if hasattr(values, "to_pandas"):
-        values = values.to_pandas()
+        values = arrow_column(values)
     if not isinstance(values, pd.Series | np.ndarray | pd.api.extensions.ExtensionArray):
         values = pd.Series(values)
     return unwrapped(values) if isinstance(values, pd.Series) else values
@@ -151,7 +158,7 @@ def _is_arrow_dictionary(values: Any) -> bool:
 def _factorize(values: Any) -> tuple[Ints, Any]:
     if isinstance(values, np.ndarray) and values.dtype == object and len(values) > 10_000:
         # Repeated labels are mostly the very same objects, whose addresses hash far faster.
-        addresses = np.frombuffer(np.ascontiguousarray(values), dtype=np.intp)  # type: ignore[call-overload]
+        addresses = np.frombuffer(np.ascontiguousarray(values), dtype=np.intp)
         if values.flags.c_contiguous and len(pd.unique(addresses[:2000])) < 1000:
             codes, distinct = pd.factorize(addresses)
             one_row_each = np.empty(len(distinct), dtype=np.intp)

@@ -8,14 +8,22 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_list_like
+from pandas.api.types import infer_dtype, is_list_like
 
 from bayesnb.errors import DataError
-from bayesnb.frame.columns import Kind, dtype_kind, read_factor, unwrapped
+from bayesnb.frame.arrow import arrow_frame
+from bayesnb.frame.columns import (
+    Kind,
+    all_plain_numbers,
+    dtype_kind,
+    read_factor,
+    read_numbers,
+    unwrapped,
+)
 from bayesnb.frame.table import Table
 
-# pandas charges some 10 microseconds a column, which only a short, wide frame notices.
-_SHORT_ROWS, _WIDE_COLUMNS = 20_000, 8
+_WORTH_ONE_MATRIX = 100_000
+_PLAIN_NUMBERS = ("floating", "integer", "mixed-integer-float")
 
 
 def as_table(data: Any, unnamed: Sequence[Hashable] | None = None) -> Table:
@@ -43,7 +51,7 @@ def as_frame(data: Any) -> pd.DataFrame:
     if isinstance(data, pd.DataFrame):
         return data
     if hasattr(data, "__arrow_c_stream__"):
-        return _from_arrow(data)
+        return arrow_frame(data)
     if not (isinstance(data, Mapping) or _has_named_fields(data)):
         advice = " Call .collect() on it first." if hasattr(data, "collect") else ""
         raise TypeError(
@@ -69,48 +77,48 @@ def cells_of(counts: pd.Series[Any]) -> pd.DataFrame:
     """The cells of a contingency table. Every variable is a factor, as in R."""
     if None in counts.index.names:
         raise DataError("A contingency table needs a name for each level of its MultiIndex.")
-    factors = {n: read_factor(counts.index.get_level_values(n), n) for n in counts.index.names}
-    columns = {n: pd.Categorical.from_codes(f.codes, f.levels.index()) for n, f in factors.items()}  # type: ignore[arg-type]
-    return pd.DataFrame(columns, index=counts.index)
+    index = counts.index
+    factors = {n: read_factor(index.get_level_values(j), n) for j, n in enumerate(index.names)}
+    columns = {n: pd.Categorical.from_codes(f.codes, f.levels.index()) for n, f in factors.items()}
+    return pd.DataFrame(columns, index=index)
 
 
 class _FrameTable(Table):
     def __init__(self, frame: pd.DataFrame, has_labels: bool = True) -> None:
         super().__init__(frame.columns.tolist(), frame.index, has_labels)
         self._frame = frame
-        self._by_name = frame.columns.nlevels == 1 and len(self._positions) == len(self.names)
+        # Making a Series of each column takes longer than all the rest of a small prediction.
+        self._array_at = getattr(frame, "_get_column_array", self._array_of_series)
+
+    def _array_of_series(self, position: int) -> Any:
+        return unwrapped(self._frame.iloc[:, position])
 
     def _column(self, position: int) -> Any:
-        if self._by_name and isinstance(name := self.names[position], str):
-            return unwrapped(self._frame[name])
-        return unwrapped(self._frame.iloc[:, position])
+        return self._array_at(position)
 
     def to_frame(self) -> pd.DataFrame:
         return self._frame
 
-    def _dtype_kinds(self) -> list[Kind | None]:
-        dtypes = self._frame.dtypes.tolist()
-        distinct = {id(dtype): dtype for dtype in dtypes}
-        kinds = {key: dtype_kind(dtype) for key, dtype in distinct.items()}
-        return [kinds[id(dtype)] for dtype in dtypes]
+    def _dtype_kinds(self, positions: list[int]) -> list[Kind | None]:
+        return [dtype_kind(column.dtype) for column in map(self._array_at, positions)]
 
-    def _matrix(self, positions: list[int]) -> Any:
-        dtypes = self._frame.dtypes.to_numpy()[positions].tolist()
-        distinct = list({id(dtype): dtype for dtype in dtypes}.values())
-        if any(isinstance(dtype, pd.SparseDtype) for dtype in distinct):
-            return _sparse_columns(self._part(positions))
-        plain = all(isinstance(dtype, np.dtype) and dtype.kind in "fiu" for dtype in distinct)
-        if plain and len(positions) >= _WIDE_COLUMNS and len(self._frame) <= _SHORT_ROWS:
-            return self._part(positions).to_numpy().T
-        return None
-
-    def _part(self, positions: list[int]) -> pd.DataFrame:
+    def _source(self, positions: list[int]) -> Any:
+        columns = list(map(self._array_at, positions))
+        if pd.arrays.SparseArray in set(map(type, columns)):
+            return _sparse_matrix(columns)
         first, count = positions[0], len(positions)
-        if positions != list(range(first, first + count)):
-            return self._frame.take(positions, axis=1)
-        return (
-            self._frame if count == len(self.names) else self._frame.iloc[:, first : first + count]
-        )
+        if count * len(self._frame) < _WORTH_ONE_MATRIX or positions != list(
+            range(first, first + count)
+        ):
+            return columns
+        # Columns that pandas keeps in one array are read from it at one stroke.
+        if (
+            not all_plain_numbers(columns)
+            or len({id(x.base) for x in columns}) > 1
+            or columns[0].base is None
+        ):
+            return columns
+        return self._frame.iloc[:, first : first + count].to_numpy().T
 
 
 class _MatrixTable(Table):
@@ -137,23 +145,21 @@ class _MatrixTable(Table):
     def to_frame(self) -> pd.DataFrame:
         if isinstance(self._values, np.ndarray):
             return pd.DataFrame(self._values, self._index, list(self.names)).infer_objects()
-        return pd.DataFrame.sparse.from_spmatrix(self._values, self._index, list(self.names))
+        from_matrix = pd.DataFrame.sparse.from_spmatrix  # type: ignore[attr-defined]
+        return pd.DataFrame(from_matrix(self._values, self._index, list(self.names)))
 
-    def _dtype_kinds(self) -> list[Kind | None]:
-        return [dtype_kind(self._values.dtype)] * len(self.names)
+    def _dtype_kinds(self, positions: list[int]) -> list[Kind | None]:
+        return [dtype_kind(self._values.dtype)] * len(positions)
 
-    def _matrix(self, positions: list[int]) -> Any:
+    def _source(self, positions: list[int]) -> Any:
         every = positions == list(range(len(self.names)))
         if not isinstance(self._values, np.ndarray):
             return self._values if every else self._values[:, positions]
         if self._values.dtype.kind in "fiub":
-            return self._values.T if every else None
+            return self._values.T if every else list(map(self._column, positions))
         cells = self._values[:, positions].T
-        is_numbers = pd.api.types.infer_dtype(cells.ravel(), skipna=False) in _PLAIN_NUMBERS
-        return cells.astype(np.float64) if is_numbers else None
-
-
-_PLAIN_NUMBERS = ("floating", "integer", "mixed-integer-float")
+        is_numbers = infer_dtype(cells.ravel(), skipna=False) in _PLAIN_NUMBERS
+        return cells.astype(np.float64) if is_numbers else list(cells)
 
 
 def _one_row(names: list[Hashable], cells: list[Any], label: Hashable) -> Table:
@@ -187,36 +193,20 @@ def _tidy_csr(matrix: Any) -> Any:
     return rows
 
 
-def _sparse_columns(frame: pd.DataFrame) -> Any:
-    """pandas' sparse columns, and any dense ones among them, as one CSR matrix."""
+def _sparse_matrix(columns: list[Any]) -> Any:
+    """pandas' sparse columns, and any dense ones, as one CSR matrix if all are numbers."""
     from scipy.sparse import csc_array
 
     rows, values = [], []
-    for _, series in frame.items():
-        column: Any = series.array
-        if dtype_kind(series.dtype) not in ("number", "flag"):
-            return None
-        if isinstance(series.dtype, pd.SparseDtype) and column.fill_value == 0:
+    for column in columns:
+        if dtype_kind(column.dtype) not in ("number", "flag"):
+            return columns
+        if isinstance(column, pd.arrays.SparseArray) and column.fill_value == 0:
             rows.append(column.sp_index.to_int_index().indices)
             values.append(column.sp_values)
         else:
-            dense = series.to_numpy(dtype=np.float64, na_value=np.nan)
+            dense = read_numbers(column, None)
             rows.append(np.flatnonzero(dense))
             values.append(dense[rows[-1]])
-    starts = np.cumsum([0, *map(len, rows)])
-    return csc_array((np.concatenate(values), np.concatenate(rows), starts), frame.shape).tocsr()
-
-
-def _from_arrow(data: Any) -> pd.DataFrame:
-    try:
-        import pyarrow
-    except ImportError:
-        raise ImportError(
-            "Polars and Arrow data need pyarrow: install it, or bayesnb's 'arrow' extra."
-        ) from None
-    frame: pd.DataFrame = pyarrow.table(data).to_pandas(split_blocks=True)
-    if type(data).__module__.startswith("polars"):
-        # Only an Enum has an order; a Polars Categorical lists its labels as they came.
-        loose = [n for n, t in frame.dtypes.items() if getattr(t, "ordered", None) is False]
-        frame = frame.astype(dict.fromkeys(loose, object)) if loose else frame
-    return frame
+    starts, shape = np.cumsum([0, *map(len, rows)]), (len(columns[0]), len(columns))
+    return csc_array((np.concatenate(values), np.concatenate(rows), starts), shape).tocsr()

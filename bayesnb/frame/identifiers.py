@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from bayesnb.errors import DataError, show
-from bayesnb.frame.columns import read_factor, read_numbers
+from bayesnb.frame.columns import column_kind, read_factor, read_numbers
 from bayesnb.frame.misreads import refuse_numbers_as_text
 from bayesnb.frame.table import Table
 
@@ -22,12 +22,12 @@ _ROW_NUMBER_NAMES = frozenset(["X", "...1", "rownames", "row.names", "index", "i
 
 def find_identifiers(tables: Sequence[Table], names: Sequence[Hashable]) -> list[Hashable]:
     """Those of `names` that identify the rows of `tables`, the pieces of one data set."""
-    text = {
-        name
-        for table in tables
-        for name, kind in zip(names, table.kinds(names), strict=True)
-        if kind == "factor"
-    }
+    # A piece that lacks a column, or changes its kind, is refused by name once it is fitted.
+    tables = [tables[0], *(x for x in tables[1:] if set(x.names) >= set(tables[0].names))]
+    text: set[Hashable] = set()
+    for kinds in (table.kinds(names) for table in tables):
+        if "factor" in kinds:
+            text.update(name for name, kind in zip(names, kinds, strict=True) if kind == "factor")
     suspects = [x for x in names if x in text or (isinstance(x, str) and _is_suspect(x))]
     return [name for name in suspects if _identifies(tables, name, name in text)]
 
@@ -48,7 +48,8 @@ def _identifies(tables: Sequence[Table], name: Hashable, is_text: bool) -> bool:
         return True
     if is_text:
         _refuse_unsplit(tables[0], name, pieces[0])
-        return _all_differ(pieces, name)
+        filled = (x for x in pieces if not pd.isna(x[:_FEWEST_ROWS]).all())
+        return all(column_kind(x, name) == "factor" for x in filled) and _all_differ(pieces, name)
     if name not in _ROW_NUMBER_NAMES:
         return False
     numbers = np.concatenate([read_numbers(piece, name) for piece in pieces])

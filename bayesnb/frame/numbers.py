@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from bayesnb import parallel
-from bayesnb.arrays import Floats, Ints, Mask
+from bayesnb.arrays import Floats, Ints, Mask, where
 from bayesnb.errors import DataError, show
 from bayesnb.summaries.groups import Groups
 
@@ -39,6 +39,10 @@ class Numbers:
     @property
     def block_rows(self) -> int:
         return parallel.BLOCK_CELLS // min(max(len(self.names), 4), _STRIP_COLUMNS)
+
+    def rows_for_summary(self, n_classes: int) -> int:
+        """Enough that a block outweighs its summary, which has to be merged."""
+        return max(self.block_rows, 16 * n_classes)
 
     def strips(self) -> list[slice]:
         """Runs of columns narrow enough for a block of them to stay in the cache."""
@@ -90,12 +94,12 @@ class Block:
         )
 
     def _locate(self, cell: int) -> tuple[int, int]:
-        return divmod(cell, self.values.shape[1])
+        return divmod(cell, len(self.values[0]))
 
     def names_where(self, cells: Mask) -> list[Hashable]:
         """The columns that have a true cell."""
         names = self._owner.names[self.strip]
-        return [names[j] for j in np.flatnonzero(cells.any(axis=1))]
+        return [names[j] for j in where(cells.any(axis=1))]
 
     def per_cell(self, per_column: Mask) -> Mask:
         """A flag for each column, shaped to go with `values`."""
@@ -135,6 +139,10 @@ class _SparseNumbers(Numbers):
     def block_rows(self) -> int:
         return max(1, _SPARSE_BLOCK_CELLS * self.n_rows // max(self.cells, 1))
 
+    def rows_for_summary(self, n_classes: int) -> int:
+        cells = max(_SPARSE_BLOCK_CELLS, 3 * n_classes * len(self.names))
+        return max(1, cells * self.n_rows // max(self.cells, 1))
+
     def strips(self) -> list[slice]:
         return [EVERY]
 
@@ -150,7 +158,9 @@ class _SparseBlock(Block):
         starts = owner.source.indptr[first : last + 1]
         stored = slice(starts[0], starts[-1])
         self._starts, self._columns = starts - starts[0], owner.source.indices[stored]
-        super().__init__(owner, owner.source.data[stored].astype(np.float64), rows, EVERY)
+        values = owner.source.data[stored].astype(np.float64, copy=False)
+        values.flags.writeable = False
+        super().__init__(owner, values, rows, EVERY)
 
     def _locate(self, cell: int) -> tuple[int, int]:
         return int(self._columns[cell]), int(np.searchsorted(self._starts, cell, "right")) - 1
@@ -159,7 +169,7 @@ class _SparseBlock(Block):
         return [self._owner.names[j] for j in np.unique(self._columns[cells])]
 
     def per_cell(self, per_column: Mask) -> Mask:
-        return per_column.take(self._columns)
+        return np.asarray(per_column.take(self._columns))
 
     def dot(self, coefficients: Floats, cells: Floats | Mask) -> Floats:
         from scipy.sparse import csr_array
@@ -169,10 +179,11 @@ class _SparseBlock(Block):
         return product.T
 
     def sums(self, cells: Floats | Mask, groups: Groups) -> Floats:
+        from scipy.sparse import coo_array
+
         width, lengths = len(self._owner.names), np.diff(self._starts)
         if groups.weights is not None:
             cells = cells * groups.weights.repeat(lengths)
-        keys = (groups.codes.astype(np.intp) * width).repeat(lengths)
-        keys += self._columns
-        sums = np.bincount(keys, cells, groups.n_classes * width)
-        return sums.astype(np.float64, copy=False).reshape(-1, width)
+        # Cells listed more than once are added up.
+        places = groups.codes.astype(self._columns.dtype).repeat(lengths), self._columns
+        return coo_array((cells, places), (groups.n_classes, width), np.float64).toarray()

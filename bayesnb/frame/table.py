@@ -14,7 +14,14 @@ import pandas as pd
 from bayesnb import parallel
 from bayesnb.arrays import Ints, Mask
 from bayesnb.errors import DataError, show
-from bayesnb.frame.columns import Factor, Kind, column_kind, read_factor, read_numbers
+from bayesnb.frame.columns import (
+    Factor,
+    Kind,
+    all_plain_numbers,
+    column_kind,
+    read_factor,
+    read_numbers,
+)
 from bayesnb.frame.misreads import absent_column
 from bayesnb.frame.numbers import Numbers
 from bayesnb.frame.rows import aligned
@@ -42,12 +49,12 @@ class Table(ABC):
         """Every row of one column, as a NumPy or pandas array."""
 
     @abstractmethod
-    def _dtype_kinds(self) -> Sequence[Kind | None]:
-        """The kind of each column whose dtype tells it."""
+    def _dtype_kinds(self, positions: list[int]) -> list[Any]:
+        """The kind of each of these columns, or None where its dtype does not tell."""
 
     @abstractmethod
-    def _matrix(self, positions: list[int]) -> Any:
-        """These columns as one source for `Numbers`, or None if one by one is the better way."""
+    def _source(self, positions: list[int]) -> Any:
+        """These columns as a list, or as one matrix of numbers in the form that `Numbers` takes."""
 
     @property
     def index(self) -> pd.Index:
@@ -113,24 +120,27 @@ class Table(ABC):
         values = self._column(self.positions([name])[0])
         return values if self._selected is None else values.take(self._selected)
 
+    def _is_stored(self, names: Sequence[Hashable]) -> bool:
+        return not self._computed or self._computed.keys().isdisjoint(names)
+
     def kinds(self, names: Sequence[Hashable]) -> list[Kind]:
-        known = self._dtype_kinds()
-        stored = [name for name in names if name not in self._computed]
-        told = dict(zip(stored, map(known.__getitem__, self.positions(stored)), strict=True))
-        return [told.get(name) or column_kind(self.column(name), name) for name in names]
+        told: list[Any] = (
+            self._dtype_kinds(self.positions(names))
+            if self._is_stored(names)
+            else [None] * len(names)
+        )
+        if None not in told:
+            return told
+        return [
+            x or column_kind(self.column(name), name) for x, name in zip(told, names, strict=True)
+        ]
 
     def numbers(self, names: Sequence[Hashable]) -> Numbers:
-        if self._computed and any(name in self._computed for name in names):
-            columns = [read_numbers(self.column(name), name) for name in names]
-            return Numbers(names, columns, self.n_rows, self.row_label)
-        positions, selected = self.positions(names), self._selected
-        source = self._matrix(positions)
-        if source is None:
-            source = [self._column(position) for position in positions]
-            if not all(isinstance(x, np.ndarray) and x.dtype.kind in "fiub" for x in source):
-                # Rows that are left out may hold anything.
-                source = [x if selected is None else x.take(selected) for x in source]
-                source, selected = list(map(read_numbers, source, names)), None
+        source = self._source(self.positions(names)) if self._is_stored(names) else None
+        selected = self._selected
+        if source is None or (isinstance(source, list) and not all_plain_numbers(source)):
+            # Only the rows in use are converted; the others may hold anything.
+            source, selected = [read_numbers(self.column(name), name) for name in names], None
         elif selected is not None and hasattr(source, "indptr"):
             source, selected = source[selected], None
         return Numbers(names, source, self.n_rows, self.row_label, selected)
@@ -143,7 +153,7 @@ class Table(ABC):
     def incomplete(self, names: Sequence[Hashable]) -> Mask:
         """The rows with a missing cell in any of these columns."""
         rows = np.zeros(self.n_rows, dtype=bool)
-        source = None if self._computed else self._matrix(self.positions(names))
+        source = self._source(self.positions(names)) if self._is_stored(names) else None
         if hasattr(source, "indptr"):
             stored = self.numbers(names).source
             gaps = np.flatnonzero(np.isnan(stored.data))

@@ -1,6 +1,6 @@
 """R's spellings and R's random stream, for porting a script line by line."""
 
-from bayesnb.r.models import E1071Fit, NaiveBayes, naiveBayes
+from bayesnb.r.models import E1071Fit, KlaRFit, NaiveBayes, naiveBayes
 from bayesnb.r.prediction import predict
 from bayesnb.r.random import Generator, set_seed
 from bayesnb.r.tables import as_data_frame, prop_table, table, xtabs
@@ -8,6 +8,7 @@ from bayesnb.r.tables import as_data_frame, prop_table, table, xtabs
 __all__ = [
     "E1071Fit",
     "Generator",
+    "KlaRFit",
     "NaiveBayes",
     "as_data_frame",
     "naiveBayes",

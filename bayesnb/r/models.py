@@ -36,6 +36,18 @@ class E1071Fit(NaiveBayesFit):
         return repr(NaiveBayesFit(self._model))
 
 
+class KlaRFit(NaiveBayesFit):
+    """What `NaiveBayes` returns: a `NaiveBayesFit` for which `predict` answers as klaR's does.
+
+    Examples
+    --------
+    >>> from bayesnb import datasets, r
+    >>> iris = datasets.iris()
+    >>> list(r.predict(r.NaiveBayes("Species ~ .", iris), iris))
+    ['class', 'posterior']
+    """
+
+
 def naiveBayes(
     formula: Any = None,
     data: Any = None,
@@ -87,7 +99,7 @@ def NaiveBayes(
     na_action: str = "na.pass",
     x: Any = None,
     grouping: Any = None,
-) -> NaiveBayesFit:
+) -> KlaRFit:
     """klaR's ``NaiveBayes(formula, data)`` or ``NaiveBayes(x, grouping)``.
 
     Parameters
@@ -108,7 +120,7 @@ def NaiveBayes(
 
     Returns
     -------
-    NaiveBayesFit
+    KlaRFit
         `predict` gives its ``["class"]`` and ``["posterior"]``.
 
     Examples
@@ -126,12 +138,7 @@ def NaiveBayes(
     own = [("usekernel", usekernel, False), ("kernel", kernel, "gaussian"), ("fL", fL, 0)]
     typed = [f"{name}={show(value)}" for name, value, default in own if value != default]
     formula, data = _arguments("NaiveBayes", "grouping", formula, data, x, grouping)
-    return NaiveBayesFit(_train("NaiveBayes", formula, data, options, renamed, typed))
-
-
-def is_klar(fit: NaiveBayesFit) -> bool:
-    """Told by the call, which a saved model keeps."""
-    return fit.call.startswith("NaiveBayes(")
+    return KlaRFit(_train("NaiveBayes", formula, data, options, renamed, typed))
 
 
 def _na_action(name: object) -> object:

@@ -9,7 +9,7 @@ from typing import Any
 from bayesnb.discriminant import LdaFit
 from bayesnb.immutable import ReadOnlyMapping
 from bayesnb.naive_fit import NaiveBayesFit
-from bayesnb.r.models import is_klar
+from bayesnb.r.models import KlaRFit
 from bayesnb.result import Fit
 from bayesnb.training.cluster import is_dask_frame
 from bayesnb.training.posterior import as_classes, first_best
@@ -61,7 +61,7 @@ def predict(
         )
     if eps != 0:
         raise ValueError("eps must be 0: threshold replaces only probabilities that are exactly 0.")
-    if isinstance(object, NaiveBayesFit) and not is_klar(object):
+    if isinstance(object, NaiveBayesFit) and not isinstance(object, KlaRFit):
         return object.predict(newdata, "class" if type is None else type, threshold)
     if type is not None:
         raise TypeError(

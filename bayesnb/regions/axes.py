@@ -72,4 +72,4 @@ def read_axis(name: Hashable, table: Table, design: Design, fed: Mapping[Hashabl
 
 
 def _numbers(table: Table, name: Hashable) -> Floats:
-    return table.numbers([name]).read().values[0]
+    return table.numbers([name]).read().values.ravel()

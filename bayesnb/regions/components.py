@@ -13,7 +13,6 @@ from bayesnb.errors import DataError, Notes
 from bayesnb.families import bernoulli, categorical, lognormal
 from bayesnb.families.base import Family
 from bayesnb.regions.grid import cell_centres, crossed, families_of, padded, verdicts
-from bayesnb.regions.support import nearest_supported
 from bayesnb.training.labelled import Cases
 from bayesnb.training.model import Model
 
@@ -68,7 +67,7 @@ def _onto_plane(family: Family, values: Floats) -> Floats:
 def _off_plane(family: Family, values: Floats) -> Floats:
     if isinstance(family, lognormal):
         return np.exp(values)
-    return nearest_supported(family, values.round() if isinstance(family, bernoulli) else values)
+    return family.nearest_supported(values.round() if isinstance(family, bernoulli) else values)
 
 
 def _components(columns: Floats, weights: Floats | None) -> tuple[Floats, Floats, Floats, Floats]:
@@ -92,7 +91,7 @@ def _description(rotated: list[Family], total: int) -> list[str]:
     logs = any(isinstance(family, lognormal) for family in rotated)
     probe = np.array([-np.inf, 0.5, np.inf])
     moved = any(
-        (nearest_supported(family, probe) != probe).any()
+        (family.nearest_supported(probe) != probe).any()
         for family in set(rotated)
         if not isinstance(family, lognormal)
     )

@@ -17,7 +17,6 @@ from bayesnb.frame.columns import Factor
 from bayesnb.frame.holders import as_table
 from bayesnb.regions.axes import Axis, read_axis
 from bayesnb.regions.grid import cell_centres, crossed, families_of, verdicts
-from bayesnb.regions.support import nearest_supported
 from bayesnb.training.labelled import Cases
 from bayesnb.training.model import Model
 
@@ -69,7 +68,7 @@ class Plane:
             else:
                 values = evaluator.column(members[0])
             if not isinstance(values, Factor):
-                inside &= np.isfinite(values) & (nearest_supported(family, values) == values)
+                inside &= np.isfinite(values) & (family.nearest_supported(values) == values)
             variables[name] = values
         return variables, inside
 

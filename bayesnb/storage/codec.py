@@ -1,28 +1,24 @@
 """A model's parts as JSON values, and back.
 
 Text, whole and finite numbers, booleans and None stand for themselves, and a tuple is a list.
-Anything else is an object with one key, which names an entry of the closed lists below.
+Anything else is an object with one key, which names an entry of `FORMS` or a record below.
 The names of the classes and of their fields are therefore part of the file format.
 """
 
 from __future__ import annotations
 
 import dataclasses
-import datetime
-import decimal
 import math
-from collections.abc import Callable
 from typing import Any
-from zoneinfo import ZoneInfo
 
 import numpy as np
-import pandas as pd
 
 from bayesnb import limits
+from bayesnb.arrays import Floats
 from bayesnb.errors import DataError, show
 from bayesnb.families.base import FAMILIES
-from bayesnb.formula.parser import Variable, variable
 from bayesnb.levels import Levels
+from bayesnb.storage.values import FORMS
 from bayesnb.summaries.moments import Moments
 from bayesnb.summaries.points import Points
 from bayesnb.summaries.samples import Sample, Samples
@@ -39,30 +35,7 @@ _RECORDS: dict[str, type] = {
     **{x.__name__: x for x in (Recipe, Design, Options, Digest, Part, Levels, *_SUMMARIES)},
     **{x.__name__: x for x in FAMILIES.values() if x.__module__.startswith("bayesnb.")},
 }
-
-
-def _timestamp(text: str, zone: str | None) -> pd.Timestamp:
-    return pd.Timestamp(text) if zone is None else pd.Timestamp(text).tz_convert(ZoneInfo(zone))
-
-
-# For each type: its tag, its plain parts, and how to put those together again.
-_VALUES: dict[type, tuple[str, Callable[[Any], tuple[Any, ...]], Callable[..., Any]]] = {
-    float: ("float", lambda x: (repr(x),), float),
-    dict: (
-        "mapping",
-        lambda x: (tuple(x), tuple(x.values())),
-        lambda *x: dict(zip(*x, strict=True)),
-    ),
-    Variable: ("expression", lambda x: (x.text,), variable),
-    bytes: ("bytes", lambda x: (x.hex(),), bytes.fromhex),
-    decimal.Decimal: ("decimal", lambda x: (str(x),), decimal.Decimal),
-    datetime.date: ("date", lambda x: (x.isoformat(),), datetime.date.fromisoformat),
-    pd.Timestamp: ("timestamp", lambda x: (x.isoformat(), getattr(x.tz, "key", None)), _timestamp),
-    pd.Timedelta: ("timedelta", lambda x: (x.isoformat(),), pd.Timedelta),
-    pd.Period: ("period", lambda x: (str(x), x.freqstr), pd.Period),
-    pd.Interval: ("interval", lambda x: (x.left, x.right, x.closed), pd.Interval),
-}
-_BUILDERS = {tag: build for tag, _, build in _VALUES.values()}
+_BUILDERS = {form.tag: form.build for form in FORMS.values()}
 
 
 def encode(value: Any) -> Any:
@@ -74,9 +47,8 @@ def encode(value: Any) -> Any:
         return list(map(encode, value))
     if kind is np.ndarray:
         return {"array": [list(value.shape), value.ravel().tolist()]}
-    if kind in _VALUES:
-        tag, parts, _ = _VALUES[kind]
-        return {tag: encode(parts(value))}
+    if form := FORMS.get(kind):
+        return {form.tag: encode(form.parts(value))}
     if _RECORDS.get(kind.__name__) is kind:
         fields = (field.name for field in dataclasses.fields(value))
         return {kind.__name__: {name: encode(getattr(value, name)) for name in fields}}
@@ -98,10 +70,10 @@ def decode(value: Any) -> Any:
     return _RECORDS[tag](**{name: decode(field) for name, field in content.items()})
 
 
-def _array(shape: list[int], values: list[float]) -> np.ndarray[Any, Any]:
+def _array(shape: list[int], values: list[float]) -> Floats:
     array = np.array(values, dtype=np.float64).reshape(shape)
-    if not np.isfinite(array).all() or math.prod(max(size, 1) for size in shape) > max(
-        array.size, limits.JOINT_LEVELS
-    ):
+    # An empty array could claim sides so long that any sum along its empty one fills the memory.
+    claimed = math.prod(max(side, 1) for side in shape)
+    if not np.isfinite(array).all() or claimed > max(array.size, limits.JOINT_LEVELS):
         raise ValueError("an array has a value that is not finite, or an impossible shape")
     return array

@@ -36,8 +36,15 @@ def write_model(model: Model, result: str, path: str | os.PathLike[str]) -> None
     _replace(Path(path).expanduser().resolve(), text)
 
 
+def _is_special(path: Path) -> bool:
+    """A pipe or device may never end when read, and would be destroyed by a rename over it."""
+    return path.exists() and not (path.is_file() or path.is_dir())
+
+
 def _replace(target: Path, text: str) -> None:
     """Readers see the old file or the whole new one, never a part."""
+    if _is_special(target):
+        raise DataError(f"Cannot save to {target}: it is not a regular file. Name a file.")
     partial = target.with_name(f".{uuid.uuid4().hex}.partial")
     try:
         with partial.open("x", encoding="ascii") as file:
@@ -57,11 +64,12 @@ def read_model(path: str | os.PathLike[str]) -> tuple[Model, str]:
     """The model, and the name of the class that showed it."""
     source = Path(path).expanduser()
     try:
+        if _is_special(source):
+            raise DataError("it is not a regular file.")
         limits.enforce(source.stat().st_size, limits.MODEL_FILE_BYTES, "bytes", _TOO_LARGE)
         content = _content(source)
-        return vetted_model(decode(content["recipe"]), decode(content["digest"])), str(
-            content["result"]
-        )
+        model = vetted_model(decode(content["recipe"]), decode(content["digest"]))
+        return model, str(content["result"])
     except OSError:
         raise
     except DataError as error:

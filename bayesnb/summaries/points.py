@@ -80,11 +80,10 @@ class Points:
         """The few points around `ranks`, found without sorting, and the ranks among those."""
         pilot = np.sort(self.values[:: len(self) // 256])
         low, high = pilot[len(pilot) // 32], pilot[-len(pilot) // 32]
-        scale = _SEARCH_CELLS / (high - low)
-        if not 0 < scale < np.inf:
+        if not 1e-300 < high - low < np.inf:
             return self, ranks
         scaled = self.values - low
-        scaled *= scale
+        scaled *= _SEARCH_CELLS / (high - low)
         cells = np.clip(scaled, 0, _SEARCH_CELLS, out=scaled).astype(np.intp)
         mass = np.bincount(cells, self.weights)
         needed = np.minimum(np.cumsum(mass).searchsorted(ranks, "right"), len(mass) - 1)
@@ -99,4 +98,6 @@ class Points:
             return self
         step = self.total() / SKETCH_POINTS
         middles = self._at_ranks((np.arange(SKETCH_POINTS) + 0.5) * step)
+        # No bin's edge may lie at the largest value, so that value has to be known.
+        middles[-1] = self.values.max()
         return Points(middles, np.full(SKETCH_POINTS, step))

@@ -26,13 +26,13 @@ class Cluster(Source):
         self._partitions = frame.to_delayed()
 
     def inspect(self, task: Callable[[Sequence[Table]], Result]) -> Result:
+        found: list[Result] = []
         count = 1
-        while True:
-            head = self._partitions[:count]
-            is_all = len(head) == len(self._partitions)
-            if found := _lazy(_inspect, task, is_all)(*head).compute():
-                return found[0]  # type: ignore[no-any-return]
+        while not found:
+            is_all = count >= len(self._partitions)
+            found = _lazy(_inspect, task, is_all)(*self._partitions[:count]).compute()
             count *= 4
+        return found[0]
 
     def reduce(
         self,
@@ -40,20 +40,20 @@ class Cluster(Source):
         merge: Callable[[Result, Result], Result],
         balanced: bool = False,
     ) -> Result:
-        level = [
-            (number, _lazy(_in_worker, f"partition {number}", partial(_of_frame, task))(partition))
-            for number, partition in enumerate(self._partitions)
-        ]
-        while len(level) > 1:
-            pairs = zip(level[::2], level[1::2], strict=False)
-            level = [
-                (
-                    start,
-                    _lazy(_in_worker, f"partition {middle} or one after it", merge)(left, right),
-                )
-                for (start, left), (middle, right) in pairs
-            ] + level[len(level) // 2 * 2 :]
-        return level[0][1].compute()  # type: ignore[no-any-return]
+        def tree(first: int, stop: int) -> Any:
+            if stop - first == 1:
+                leaf = _lazy(_in_worker, _piece(first, stop), partial(_of_frame, task))
+                return leaf(self._partitions[first])
+            middle = (first + stop) // 2
+            branch = _lazy(_in_worker, _piece(middle, stop), merge)
+            return branch(tree(first, middle), tree(middle, stop))
+
+        result: Result = tree(0, len(self._partitions)).compute()
+        return result
+
+
+def _piece(first: int, stop: int) -> str:
+    return f"partition {first}" if stop - first == 1 else f"partitions {first} to {stop - 1}"
 
 
 def map_partitions(frame: Any, predict: Callable[[Any], Any]) -> Any:

@@ -73,6 +73,9 @@ def merge_digests(recipe: Recipe, first: Digest, second: Digest) -> Digest:
     limits.enforce(len(classes), limits.CLASSES, "classes", "Is the response the right column?")
     sides = [(side, side.classes.exact_positions(classes.labels)) for side in (first, second)]
     kinds = _merged_kinds(first, second)
+    before, now = _factor_levels(first), _factor_levels(second)
+    for name in before.keys() & now.keys():
+        _refuse_relabelling(name, before[name], now[name])
     parts = {}
     for family, names in recipe.plan(kinds).items() if kinds else ():
         pieces = [
@@ -112,13 +115,18 @@ def _merged_kinds(first: Digest, second: Digest) -> dict[Hashable, Kind]:
 
 
 def _refuse_relabelling(name: Hashable, before: Levels, now: Levels) -> None:
-    if len(before) and len(now):
-        words = [
-            "text" if any(isinstance(x, str) for x in side.labels) else "numbers"
-            for side in (before, now)
-        ]
-        if words[0] != words[1]:
-            raise _changed_kind(name, *words)
+    """The codes 4 and "4" would be two levels, though the whole file has one."""
+    if len(before) and len(now) and before != now:
+        for was_text, is_text in zip(before.has_text(), now.has_text(), strict=True):
+            if was_text != is_text:
+                raise _changed_kind(
+                    name, *("text" if x else "numbers" for x in (was_text, is_text))
+                )
+
+
+def _factor_levels(digest: Digest) -> dict[Hashable, Levels]:
+    parts = digest.parts.values()
+    return {part.names[j]: levels for part in parts for j, levels, _ in part.summary.factors()}
 
 
 def _changed_kind(name: Hashable, before: str, now: str) -> DataError:

@@ -22,6 +22,7 @@ from bayesnb.training.digest import digest_rows, merge_digests
 from bayesnb.training.learning import learn
 from bayesnb.training.model import Model, audit
 from bayesnb.training.options import call_text, read_options
+from bayesnb.training.priors import labelled_prior
 from bayesnb.training.recipe import Recipe
 from bayesnb.training.sources import Chunks, Memory, Source, rows_of
 
@@ -80,6 +81,10 @@ def extend(model: Model, data: Any, labels: Any, weights: Any, progress: bool) -
     if (labels is None) != (recipe.design.response is not None):
         how = "update(x, y)" if labels is None else "update(data)"
         raise TypeError(f"The model was fitted as {recipe.call}, so call {how}.")
+    if not isinstance(prior := recipe.options.prior, str):
+        # More data can change the order of the classes.
+        options = replace(recipe.options, prior=labelled_prior(prior, model.classes))
+        recipe = replace(recipe, options=options)
     if labels is not None:
         data = as_table(data, recipe.design.variables)
     source = open_source(data, labels, weights, None, progress)

@@ -15,6 +15,7 @@ from bayesnb.formula.evaluator import learners
 from bayesnb.formula.expression import Call
 from bayesnb.formula.learned import Extent
 from bayesnb.formula.parser import Variable
+from bayesnb.frame.columns import Kind
 from bayesnb.summaries.points import Points
 from bayesnb.training.cases import Rows, in_subset, training_rows, usable, weighing
 from bayesnb.training.recipe import Recipe
@@ -22,24 +23,14 @@ from bayesnb.training.sources import Source
 
 # Each call that is yet to learn, and the term that it is in.
 _Pending = dict[Call, str]
+_NO_POINTS = Points(np.zeros(0))
 
 
 def learn(recipe: Recipe, source: Source) -> Recipe:
     """`recipe` with all that its terms take from the training data."""
     recipe = learn_response(recipe, source)
     recipe = _learn_calls(recipe, source, recipe.design.expressions(), is_response=False)
-    if families := quantile_binned(recipe):
-        _require_repeat(source, "Quantile bins need")
-        points = source.reduce(
-            partial(_points, recipe, list(families)), _merge_points, balanced=True
-        )
-        names = list(points)
-        cells = sum(map(len, points.values()))
-        edges = parallel.run(lambda x: families[x].quantile_edges(points[x]), names, cells)
-        recipe = replace(
-            recipe, design=replace(recipe.design, edges=dict(zip(names, edges, strict=True)))
-        )
-    return recipe
+    return _learn_edges(recipe, source)
 
 
 def learn_response(recipe: Recipe, source: Source) -> Recipe:
@@ -74,6 +65,20 @@ def _learn_calls(
         recipe = replace(recipe, design=replace(recipe.design, learned={**known, **states}))
 
 
+def _learn_edges(recipe: Recipe, source: Source) -> Recipe:
+    families = quantile_binned(recipe)
+    if not families:
+        return recipe
+    _require_repeat(source, "Quantile bins need")
+    names = list(families)
+    task = partial(_points, recipe, names, source.in_pieces)
+    columns = source.reduce(task, _merge_points, balanced=True)
+    pairs, cells = list(zip(families.values(), columns, strict=True)), sum(map(len, columns))
+    edges = parallel.run(lambda pair: pair[0].quantile_edges(pair[1]), pairs, cells)
+    design = replace(recipe.design, edges=dict(zip(names, edges, strict=True)))
+    return replace(recipe, design=design)
+
+
 def _require_repeat(source: Source, subject: str) -> None:
     if not source.can_repeat:
         raise DataError(
@@ -97,19 +102,24 @@ def _merge_extents(first: list[Extent], second: list[Extent]) -> list[Extent]:
         return list(map(Extent.merge, first, second))
 
 
-def _points(recipe: Recipe, names: list[Hashable], given: Rows) -> dict[Hashable, Points]:
-    rows, found = training_rows(given, recipe), {}
-    for name, kind in zip(names, rows.table.kinds(names), strict=True) if rows.table.n_rows else ():
-        if kind == "number" or name in recipe.options.by_name:
-            block = rows.table.numbers([name]).read()
-            points = Points(block.values[0], rows.weights)
-            found[name] = points if block.missing is None else points[~block.missing[0]]
-    return found
+def _points(recipe: Recipe, names: list[Hashable], sketched: bool, given: Rows) -> list[Points]:
+    """Each variable's values; none for a factor, which may be one that is all missing so far."""
+    rows = training_rows(given, recipe)
 
+    def of(name: Hashable, kind: Kind) -> Points:
+        if kind != "number" and name not in recipe.options.by_name:
+            return _NO_POINTS
+        block = rows.table.numbers([name]).read()
+        points = Points(block.values[0], rows.weights)
+        points = points if block.missing is None else points[~block.missing[0]]
+        return points.sketch() if sketched else points
 
-def _merge_points(
-    first: dict[Hashable, Points], second: dict[Hashable, Points]
-) -> dict[Hashable, Points]:
+    if not rows.table.n_rows:
+        return [_NO_POINTS] * len(names)
     with np.errstate(all="ignore"):
-        both = {x: Points.joined([first[x], second[x]]).sketch() for x in first if x in second}
-    return {**first, **second, **both}
+        return list(map(of, names, rows.table.kinds(names)))
+
+
+def _merge_points(first: list[Points], second: list[Points]) -> list[Points]:
+    with np.errstate(all="ignore"):
+        return [Points.joined(pair).sketch() for pair in zip(first, second, strict=True)]

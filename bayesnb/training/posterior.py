@@ -122,5 +122,5 @@ def as_frame(model: Model, values: Floats, index: pd.Index) -> pd.DataFrame:
 
 
 def as_classes(model: Model, codes: Ints, index: pd.Index) -> pd.Series[Any]:
-    values = pd.Categorical.from_codes(codes, dtype=model.class_dtype, validate=False)  # type: ignore[arg-type]
+    values = pd.Categorical.from_codes(codes, dtype=model.class_dtype, validate=False)
     return pd.Series(values, index.view(), name=model.recipe.design.response_name, copy=False)

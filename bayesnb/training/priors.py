@@ -13,8 +13,9 @@ from bayesnb.errors import DataError, show, show_all
 from bayesnb.families.base import number_option
 from bayesnb.levels import Levels
 
-# A rule's name, or (label, weight) pairs whose labels are None if they go in level order.
-Prior = str | tuple[tuple[Hashable, float], ...]
+# Pairs of label and weight; the labels are None if the weights go in level order.
+Shares = tuple[tuple[Hashable, float], ...]
+Prior = str | Shares
 _RULES = ("proportional", "uniform", "smoothed")
 
 
@@ -22,6 +23,8 @@ def read_prior(prior: Any) -> Prior:
     if prior is None:
         return "proportional"
     if isinstance(prior, Mapping | pd.Series):
+        if any(label is None for label, _ in prior.items()):
+            raise ValueError("The prior names None, which is a missing value and not a class.")
         return tuple((label, number_option("Each prior", p)) for label, p in prior.items())
     if isinstance(prior, str) and prior in _RULES:
         return prior
@@ -34,26 +37,28 @@ def read_prior(prior: Any) -> Prior:
 
 def rule_weights(rule: str, counts: Floats, laplace: float) -> Floats:
     """Each class's prior before rescaling, which depends on its own count alone."""
-    weights = {"proportional": counts, "uniform": 1.0, "smoothed": counts + laplace}[rule]
-    return np.where(counts > 0, weights, 0.0)
+    weights = {"proportional": counts, "uniform": np.ones(1), "smoothed": counts + laplace}
+    return np.where(counts > 0, weights[rule], 0.0)
 
 
 def class_priors(prior: Prior, classes: Levels, counts: Floats, laplace: float) -> Floats:
     if isinstance(prior, str):
         weights = rule_weights(prior, counts, laplace)
     else:
-        in_order = any(label is None for label, _ in prior)
-        weights = _in_level_order(prior, classes) if in_order else _by_label(prior, classes, counts)
+        weights = _by_label(labelled_prior(prior, classes), classes, counts)
         for k in np.flatnonzero((weights > 0) & (counts == 0)):
             label = show(classes.labels[k])
             raise DataError(f"Class {label} has no rows, so its prior must be 0.")
         if not weights.any():
             raise DataError("The prior must be above 0 for some class.")
         weights /= weights.max()
-    return weights / weights.sum()  # type: ignore[no-any-return]
+    return weights / float(weights.sum())
 
 
-def _in_level_order(prior: tuple[tuple[Hashable, float], ...], classes: Levels) -> Floats:
+def labelled_prior(prior: Shares, classes: Levels) -> Shares:
+    """`prior` bound to the labels of `classes`, if it was given in level order."""
+    if all(label is not None for label, _ in prior):
+        return prior
     if len(prior) != len(classes):
         raise DataError(
             f"The prior has {len(prior)} values for {len(classes)} classes: "
@@ -64,10 +69,10 @@ def _in_level_order(prior: tuple[tuple[Hashable, float], ...], classes: Levels) 
             f"R's order of the labels {show_all(classes.labels)} depends on its locale, so a "
             "sequence is ambiguous. Give the prior as a mapping from label to probability."
         )
-    return np.array([weight for _, weight in prior])
+    return tuple(zip(classes.labels, (weight for _, weight in prior), strict=True))
 
 
-def _by_label(prior: tuple[tuple[Hashable, float], ...], classes: Levels, counts: Floats) -> Floats:
+def _by_label(prior: Shares, classes: Levels, counts: Floats) -> Floats:
     weights = np.full(len(classes), np.nan)
     for label, weight in prior:
         k = classes.find(label)
@@ -81,4 +86,4 @@ def _by_label(prior: tuple[tuple[Hashable, float], ...], classes: Levels, counts
             weights[k] = weight
     if unnamed := [classes.labels[k] for k in np.flatnonzero(np.isnan(weights) & (counts > 0))]:
         raise DataError(f"The prior leaves out {show_all(unnamed)}. Name every class.")
-    return np.nan_to_num(weights)
+    return np.where(np.isnan(weights), 0.0, weights)

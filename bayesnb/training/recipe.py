@@ -41,15 +41,14 @@ class Recipe:
                 special[name] = self._with_edges(options.by_kind["number"], name)
         for label, members in design.joints.items():
             special.update(dict.fromkeys(members, joint(label)))
-        # Hashing a family is slow, and there may be 50,000 variables.
-        batches: dict[int, tuple[Family, list[Hashable]]] = {}
+        # Hashing a family is slow, and there may be 50,000 variables of one kind.
+        defaults = {options.by_kind[kind] for kind in set(kinds.values())}
+        if not special and len(defaults) == 1:
+            return {defaults.pop(): design.variables}
+        batches: dict[Family, list[Hashable]] = {}
         for name in design.variables:
-            family = special.get(name) or options.by_kind[kinds[name]]
-            if id(family) not in batches:
-                equal = (batch for batch in batches.values() if batch[0] == family)
-                batches[id(family)] = next(equal, (family, []))
-            batches[id(family)][1].append(name)
-        return {family: tuple(names) for family, names in batches.values()}
+            batches.setdefault(special.get(name) or options.by_kind[kinds[name]], []).append(name)
+        return {family: tuple(names) for family, names in batches.items()}
 
     def _with_edges(self, family: Family, name: Hashable) -> Family:
         if isinstance(family, binned) and name in self.design.edges:

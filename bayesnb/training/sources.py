@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
+
+import pandas as pd
 
 from bayesnb.errors import DataError
 from bayesnb.frame.holders import as_table, is_contingency_table
@@ -18,10 +20,12 @@ Result = TypeVar("Result")
 
 # Identifier columns are told from this many rows of data that comes in pieces.
 HEAD_ROWS = 5000
+_NO_ROWS = "The chunks hold no rows. Had the iterator already been read?"
 
 
 class Source(ABC):
     can_repeat = True
+    in_pieces = True
 
     @abstractmethod
     def inspect(self, task: Callable[[Sequence[Table]], Result]) -> Result:
@@ -38,6 +42,8 @@ class Source(ABC):
 
 
 class Memory(Source):
+    in_pieces = False
+
     def __init__(self, rows: Rows) -> None:
         self.rows = rows
 
@@ -67,14 +73,18 @@ def naming(piece: str) -> Iterator[None]:
         raise DataError(f"In {piece}: {error}") from error.__cause__
 
 
+def _rows_of_chunk(chunk: Any) -> Rows:
+    # A short chunk may be held while the next is read, and a reader may refill one frame.
+    is_short = isinstance(chunk, pd.DataFrame) and len(chunk) < HEAD_ROWS
+    return rows_of(chunk.copy() if is_short else chunk)
+
+
 class Chunks(Source):
     """An iterable of frames, or a function that returns one."""
 
     def __init__(self, chunks: Any, progress: bool) -> None:
         self._open: Callable[[], Iterable[Any]] = chunks if callable(chunks) else lambda: chunks
-        self.can_repeat = not isinstance(chunks, Iterator) and not hasattr(
-            chunks, "read_next_batch"
-        )
+        self.can_repeat = not (isinstance(chunks, Iterator) or hasattr(chunks, "read_next_batch"))
         self._progress = progress
         self._head: deque[Rows] = deque()
         self._rest: Iterator[Rows] | None = None
@@ -82,7 +92,8 @@ class Chunks(Source):
 
     def _read(self) -> Iterator[Rows]:
         chunks = self._open()
-        return map(rows_of, [chunks] if hasattr(chunks, "columns") else chunks)
+        is_whole = hasattr(chunks, "columns") or isinstance(chunks, Mapping)
+        return map(_rows_of_chunk, [chunks] if is_whole else chunks)
 
     def inspect(self, task: Callable[[Sequence[Table]], Result]) -> Result:
         self._rest, count = self._read(), 0
@@ -92,7 +103,7 @@ class Chunks(Source):
                 break
         tables = [rows.table for rows in self._head if rows.table.n_rows]
         if not tables:
-            raise DataError("The chunks hold no rows. Had the iterator already been read?")
+            raise DataError(_NO_ROWS)
         return task(tables)
 
     def _next_pass(self) -> Iterator[Rows]:
@@ -118,11 +129,13 @@ class Chunks(Source):
                 # A balanced stack holds one result for each binary digit of the chunk count.
                 while len(stack) > (filled.bit_count() if balanced else 1):
                     stack[-2:] = [merge(*stack[-2:])]
-        if not stack or count != (self._n_rows or count):
+        if self._n_rows not in (None, count):
             raise DataError(
-                f"The chunks gave {count:,} rows on this pass. They must give the same rows, and "
-                "some, each time that they are read."
+                f"The chunks gave {self._n_rows:,} rows on one pass and {count:,} on the next. "
+                "They must give the same rows each time that they are read."
             )
+        if not stack:
+            raise DataError(_NO_ROWS)
         self._n_rows = count
         while len(stack) > 1:
             stack[-2:] = [merge(*stack[-2:])]

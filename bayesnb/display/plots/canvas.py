@@ -82,7 +82,7 @@ class Canvas:
         for text, (_, label) in zip(legend.get_texts(), keys, strict=True):
             text.set(text=brief(label), **PLAIN)
         legend.set_title(brief(title))
-        legend.get_title().set(size=legend.get_texts()[0].get_size(), weight="bold", **PLAIN)
+        legend.get_title().set(size=legend.get_texts()[0].get_fontsize(), weight="bold", **PLAIN)
         if self.is_ours and not in_corner:
             width = legend.get_window_extent().width / self.figure.dpi
             self.figure.set_figwidth(self.figure.get_figwidth() + width)

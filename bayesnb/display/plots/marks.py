@@ -86,7 +86,7 @@ def points(ax: Axes, x: Floats, y: Floats, classes: Ints, areas: Floats) -> None
     for k in np.unique(classes):
         colour, marker, _ = look(k)
         own = classes == k
-        edge = {"edgecolors": ax.get_facecolor(), "linewidths": 0.4}
+        edge: dict[str, Any] = {"edgecolors": ax.get_facecolor(), "linewidths": 0.4}
         ax.scatter(x[own], y[own], areas[own], color=colour, marker=marker, zorder=3, **edge)
 
 

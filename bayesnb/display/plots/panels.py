@@ -32,7 +32,8 @@ class Painter:
         self._weights = model.priors[self.classes, None] if prior else 1.0
 
     def _heights(self, table: pd.DataFrame) -> Floats:
-        return table.to_numpy(np.float64)[self.classes] * self._weights
+        heights: Floats = table.to_numpy(np.float64)[self.classes]
+        return heights * self._weights
 
     def _quantity(self, name: str) -> str:
         return f"Prior \N{MULTIPLICATION SIGN} {name}" if self._prior else name.capitalize()
@@ -111,6 +112,6 @@ class Painter:
         for k, mean, covariance in zip(
             self.classes, *self._normals(estimate, columns), strict=True
         ):
-            marks.ellipse(ax, k, mean, covariance)
+            marks.ellipse(ax, int(k), mean, covariance)
         x, y = (estimate.axis_names[j] for j in columns)
         describe(ax, x, y, "Means and 95% ellipses")

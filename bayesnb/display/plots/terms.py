@@ -30,7 +30,7 @@ def plot_terms(model: Model, terms: Any, prior: bool, ax: Any) -> Figure:
     painter = Painter(model, prior)
     if model.recipe.options.method == "naive_bayes":
         names = _chosen(terms, list(model.terms))
-        panels = (panel for name in names for panel in _panels(painter, model, name))
+        panels: Iterator[Panel] = (p for name in names for p in _panels(painter, model, name))
         total = sum(_count_panels(model.terms[name].estimate) for name in names)
     else:
         (estimate,) = model.estimates.values()
@@ -44,7 +44,7 @@ def plot_terms(model: Model, terms: Any, prior: bool, ax: Any) -> Figure:
     if total > len(shown):
         canvas.heading(f"The first {len(shown)} of {total:,} panels; choose others with terms=")
     many = len(painter.classes) > marks.FEW_CLASSES
-    keys = [class_key(k, model.classes.index()[k], marker=many) for k in painter.classes]
+    keys = [class_key(k, model.classes.index()[k], marker=many) for k in painter.classes.tolist()]
     canvas.legend(abridged(keys), model.recipe.design.response_name)
     return canvas.figure
 

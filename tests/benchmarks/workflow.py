@@ -1,0 +1,132 @@
+"""Jobs of one step, around a fit. Each returns numbers that can be compared."""
+
+import subprocess
+import sys
+
+import numpy as np
+from sklearn import feature_selection, metrics, model_selection, naive_bayes
+
+import bayesnb as nb
+from tests.benchmarks.data import Shape
+from tests.benchmarks.models import BIG, IRIS, Job, as_codes
+from tests.benchmarks.peers import Python, R
+
+LAPLACES = [0.5, 2, 8, 32]
+
+
+def job(name, shape, ours, *peers, target=2, view=lambda data: data):
+    return Job(name, shape, Python("bayesnb", ours, view=view), peers, (target,))
+
+
+def sklearn(run, tolerance=1e-9, view=lambda data: data):
+    return Python("scikit-learn", run, tolerance=tolerance, view=view)
+
+
+def ten_folds(data):
+    return np.arange(len(data.y)) % 10
+
+
+def their_validation(data, folds):
+    model = naive_bayes.GaussianNB()
+    return model_selection.cross_val_predict(
+        model, data.x, data.codes, cv=folds, method="predict_proba"
+    )
+
+
+def their_search(data):
+    folds = model_selection.PredefinedSplit(ten_folds(data))
+    search = model_selection.GridSearchCV(
+        naive_bayes.CategoricalNB(), {"alpha": LAPLACES}, cv=folds
+    )
+    return [search.fit(data.x, data.codes).best_score_]
+
+
+def our_search(data):
+    grid = {"laplace": LAPLACES}
+    return nb.tune("y ~ .", data.frame, grid, ten_folds(data), progress=False).table["accuracy"][:1]
+
+
+def with_predictions(data):
+    fit = nb.naive_bayes("y ~ .", data.frame)
+    return fit.predict(data.x), fit.predict(data.x, "raw").iloc[:, 1], data.y
+
+
+def our_confusion(outcomes):
+    return nb.confusion_matrix(outcomes[0], outcomes[2]).overall[["accuracy", "kappa"]]
+
+
+def their_confusion(outcomes):
+    codes = outcomes[0].cat.codes, outcomes[2].cat.codes
+    return [metrics.accuracy_score(*codes), metrics.cohen_kappa_score(*codes)]
+
+
+def in_chunks(data, size=100_000):
+    return [
+        (data.frame[i : i + size], data.codes[i : i + size]) for i in range(0, len(data.y), size)
+    ]
+
+
+def our_chunks(chunks):
+    return nb.naive_bayes("y ~ .", [frame for frame, _ in chunks]).tables["x0"]["mean"]
+
+
+def our_updates(chunks):
+    fit = nb.naive_bayes("y ~ .", chunks[0][0])
+    for frame, _ in chunks[1:]:
+        fit = fit.update(frame)
+    return fit.tables["x0"]["mean"]
+
+
+def their_chunks(chunks):
+    model = naive_bayes.GaussianNB()
+    for frame, codes in chunks:
+        model.partial_fit(frame.iloc[:, :-1], codes, classes=range(BIG.classes))
+    return model.theta_[:, 0]
+
+
+def importing(module):
+    return lambda _: [subprocess.run([sys.executable, "-c", f"import {module}"]).returncode]
+
+
+def with_fit(data):
+    return nb.naive_bayes("y ~ .", data.frame), data.frame
+
+
+PAIRS, MEDIUM = Shape(predictors=2, classes=2), Shape(rows=100_000)
+# fmt: off
+JOBS = [
+    job("10-fold cross-validation", BIG,
+        lambda d: nb.cross_validate("y ~ .", d.frame, ten_folds(d), progress=False).posterior,
+        sklearn(lambda d: their_validation(d, model_selection.PredefinedSplit(ten_folds(d))), 1e-4),
+        target=10),
+    job("10-fold cross-validation, iris", IRIS,
+        lambda d: nb.cross_validate("y ~ .", d.frame, ten_folds(d), progress=False).posterior,
+        sklearn(lambda d: their_validation(d, model_selection.PredefinedSplit(ten_folds(d))), 0.03)),
+    job("leave-one-out", Shape(rows=1000),
+        lambda d: nb.cross_validate("y ~ .", d.frame, "loo", progress=False).posterior,
+        sklearn(lambda d: their_validation(d, model_selection.LeaveOneOut()), 0.01)),
+    job("tune, 4 settings", Shape("factor", 100_000), our_search,
+        sklearn(their_search, view=as_codes)),
+    job("confusion_matrix", PAIRS, our_confusion, sklearn(their_confusion, view=with_predictions),
+        view=with_predictions),
+    job("roc", PAIRS, lambda o: [nb.roc(o[1], o[2], "c0001").auc],
+        sklearn(lambda o: [metrics.roc_auc_score(o[2].cat.codes, o[1])], view=with_predictions),
+        view=with_predictions),
+    job("importance", Shape("factor", 200_000),
+        lambda d: nb.importance("y ~ .", d.frame)["information_gain"][d.x.columns],
+        sklearn(lambda d: feature_selection.mutual_info_classif(d.x, d.codes, discrete_features=True),
+                view=as_codes)),
+    job("chunks", BIG, our_chunks, sklearn(their_chunks, view=in_chunks), view=in_chunks),
+    job("update", BIG, our_updates, sklearn(their_chunks, view=in_chunks), view=in_chunks),
+    job("r.sample, 700,000", Shape(predictors=1),
+        lambda d: nb.r.set_seed(1).sample(range(1, len(d.y) + 1), len(d.y) * 7 // 10),
+        R("R", "{set.seed(1); sample(length(y), length(y) * 7 / 10)}"), target=0),
+    job("r.table", Shape("factor", predictors=1), lambda d: nb.r.table(d.x["x0"], d.y),
+        R("R", "table(x$x0, y)")),
+    job("explain", MEDIUM, lambda pair: pair[0].explain(pair[1]), view=with_fit),
+    job("check_assumptions", MEDIUM, lambda pair: [len(repr(nb.check_assumptions(*pair)))],
+        view=with_fit),
+    job("import", IRIS, importing("bayesnb"), Python("import pandas", importing("pandas")),
+        target=1 / 1.3),
+]
+# fmt: on

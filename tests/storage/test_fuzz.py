@@ -1,0 +1,62 @@
+"""Files changed at random and signed again: nothing but DataError comes out."""
+
+import contextlib
+import copy
+import random
+
+import numpy as np
+
+import bayesnb as nb
+from tests.catalogue import allow_warnings, each_spec, varied
+from tests.storage.support import saved, write_signed
+from tests.support import close
+
+DATA, NEW = varied(60), varied(25, seed=3)
+TRIALS = 80
+STRANGE = [
+    *(None, True, 0, -1, 2, 0.5, -0.5, 1e308, 1e-320, 10**400, "", "x", "f", "number", "factor"),
+    *([], [[]], [1, 2], {}, {"float": ["nan"]}, {"float": ["inf"]}, {"mapping": [[], []]}),
+    *({"array": [[0], []]}, {"array": [[10**9, 0], []]}, {"expression": ["cut(x)"]}),
+]
+
+
+def places(node):
+    """Each container and key in a document, but only the start of a long list."""
+    for key in list(node) if isinstance(node, dict) else range(min(len(node), 4)):
+        yield node, key
+        if isinstance(node[key], dict | list):
+            yield from places(node[key])
+
+
+def mutated(document, chance):
+    document = copy.deepcopy(document)
+    every = list(places(document["model"]))
+    (node, key), (other, other_key) = chance.choice(every), chance.choice(every)
+    match chance.choice(["strange", "strange", "graft", "delete", "nudge", "nudge"]), node[key]:
+        case "graft", _:
+            node[key] = copy.deepcopy(other[other_key])
+        case "delete", _:
+            del node[key]
+        case "nudge", float():
+            node[key] *= chance.choice([0, -1, 2, 1e200, 1e-200])
+        case "nudge", [first, *_]:
+            node[key].append(first)
+        case _:
+            node[key] = chance.choice(STRANGE)
+    return document
+
+
+@allow_warnings
+@each_spec()
+def test_a_changed_file_is_refused_or_predicts(spec, tmp_path):
+    path, chance = tmp_path / "fit.json", random.Random(spec.formula)
+    document, loaded = saved(spec.fit(DATA, prior=[1, 2, 3]), path), 0
+    for _ in range(TRIALS):
+        write_signed(path, mutated(document, chance))
+        with contextlib.suppress(nb.DataError):
+            fit = nb.load(path)
+            loaded += 1
+            posterior = fit.predict(NEW, type="raw")
+            close(posterior.sum(axis=1, skipna=False), np.ones(len(NEW)))
+            assert fit.predict(NEW).notna().all()
+    assert 0 < loaded < TRIALS
