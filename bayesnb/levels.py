@@ -145,7 +145,7 @@ def sort_key(label: Hashable) -> tuple[Any, ...]:
     if not label.isascii():
         folded = unicodedata.normalize("NFD", folded).translate(_ACCENTS_IN_ORDER)
         letters = "".join(map(_bare, folded.translate(_BASE_LETTERS)))
-    return 1, letters.translate(_SIGNS_FIRST), folded, label.swapcase()
+    return 1, letters.translate(_SIGNS_FIRST), folded, label.swapcase(), label
 
 
 def _bare(character: str) -> str:

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from bayesnb.arrays import Floats
 from bayesnb.density.kernel_sum import KernelSum
-from bayesnb.display import html
-from bayesnb.immutable import Immutable
+from bayesnb.display import html, text
+from bayesnb.immutable import Immutable, ReadOnlyMapping
 
 
 class Density(Immutable):
@@ -61,11 +61,27 @@ class Density(Immutable):
         return np.asarray(self.pdf(self.x))
 
     def pdf(self, x: ArrayLike) -> Any:
-        """The density at any `x`."""
+        """The density at any `x`.
+
+        Examples
+        --------
+        >>> import bayesnb as nb
+        >>> fit = nb.naive_bayes([[0], [0], [5], [6]], list("aabb"), kernel=True, bw=1)
+        >>> fit.tables[0]["a"].pdf([0, 50]).round(4).tolist()
+        [0.3989, 0.0]
+        """
         return np.exp(self.logpdf(x))
 
     def logpdf(self, x: ArrayLike) -> Any:
-        """The log density at any `x`, which does not underflow far from the data."""
+        """The log density at any `x`, which does not underflow far from the data.
+
+        Examples
+        --------
+        >>> import bayesnb as nb
+        >>> fit = nb.naive_bayes([[0], [0], [5], [6]], list("aabb"), kernel=True, bw=1)
+        >>> fit.tables[0]["a"].logpdf([0, 50]).round(2).tolist()
+        [-0.92, -1250.92]
+        """
         values = np.asarray(x, dtype=np.float64)
         low, high = self._sum.bounds
         inside = np.isfinite(values) & (values >= low) & (values <= high)
@@ -79,3 +95,10 @@ class Density(Immutable):
 
     def __repr__(self) -> str:
         return f"{self.kernel} kernel density of {self.n:,} values, bandwidth {self.bw:.4g}"
+
+
+class Densities(ReadOnlyMapping[Density]):
+    """Each class's density of one predictor."""
+
+    def _repr_html_(self) -> str:
+        return html.card("Densities", html.side_by_side([html.table(text.as_frame(self))]))

@@ -2,11 +2,20 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 import pandas as pd
 
+from bayesnb.display import html
 from bayesnb.immutable import Immutable
 
 _SHOWN = 10
+
+
+class _Section(NamedTuple):
+    heading: str
+    findings: pd.DataFrame
+    attribute: str
 
 
 class Assumptions(Immutable):
@@ -56,29 +65,42 @@ class Assumptions(Immutable):
         """
         return self._normality.copy()
 
-    def __repr__(self) -> str:
-        parts = [
-            f"Checks of assumptions, on {self._scope}",
+    def _sections(self) -> list[_Section]:
+        return [
             _section("Dependent within classes", "pairs", "dependence", self._dependence),
             _section("Not normal within a class", "distributions", "normality", self._normality),
         ]
-        return "\n\n".join(parts)
+
+    def _repr_html_(self) -> str:
+        parts = [
+            html.table(found.set_axis(found.index + 1), heading, rows=_SHOWN)
+            if len(found)
+            else html.note(heading)
+            for heading, found, _ in self._sections()
+        ]
+        return html.card(f"Checks of assumptions, on {self._scope}", *parts)
+
+    def __repr__(self) -> str:
+        lines = [f"Checks of assumptions, on {self._scope}"]
+        for heading, found, attribute in self._sections():
+            lines += ["", heading]
+            if len(found):
+                lines.append(found[:_SHOWN].to_string(index=False, float_format="{:.3f}".format))
+            if len(found) > _SHOWN:
+                lines.append(f"... and {len(found) - _SHOWN:,} more, in .{attribute}")
+        return "\n".join(lines)
 
 
-def _section(heading: str, units: str, attribute: str, table: pd.DataFrame) -> str:
+def _section(subject: str, units: str, attribute: str, table: pd.DataFrame) -> _Section:
     if table.empty:
-        return f"{heading}: nothing to test"
+        return _Section(f"{subject}: nothing to test", table, attribute)
     found, tested = table[table["flagged"]], int(table["p_value"].notna().sum())
-    lines = [f"{heading}: {len(found):,} of {tested:,} {units} tested"]
+    heading = f"{subject}: {len(found):,} of {tested:,} {units} tested"
     if tested < len(table):
-        lines[0] += f" ({len(table) - tested:,} more had too few rows or no spread)"
-    if len(found):
-        shown = found.head(_SHOWN)[[*table.columns[:2], "effect", "p_adjusted", "remedy"]]
-        formats = {"effect": "{:.3f}".format, "p_adjusted": _p_value_text}
-        lines.append(shown.to_string(index=False, formatters=formats))
-    if len(found) > _SHOWN:
-        lines.append(f"... and {len(found) - _SHOWN:,} more, in .{attribute}")
-    return "\n".join(lines)
+        heading += f" ({len(table) - tested:,} more had too few rows or no spread)"
+    shown = found[[*table.columns[:2], "effect", "p_adjusted", "remedy"]]
+    p_values = [_p_value_text(p_value) for p_value in shown["p_adjusted"]]
+    return _Section(heading, shown.assign(p_adjusted=p_values), attribute)
 
 
 def _p_value_text(p_value: float) -> str:

@@ -76,7 +76,7 @@ class binned(Family):
         return replace(self, bins=(-np.inf, *inner, np.inf))
 
     def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> Tally:
-        levels = interval_levels(np.array(self.bins))
+        levels = interval_levels(np.array(self.bins), least_digits=6)
         columns = _codes(table.numbers(names), np.array(self.bins[1:-1]))
         counts = tuple(count_levels(codes, len(levels), groups) for codes in columns)
         return Tally((levels,) * len(names), counts)

@@ -11,13 +11,12 @@ from bayesnb.arrays import Floats
 from bayesnb.density.kernel_sum import KernelSum
 from bayesnb.density.kernels import Kernel
 from bayesnb.density.lookup import Lookup
-from bayesnb.density.result import Density
+from bayesnb.density.result import Densities, Density
 from bayesnb.errors import Notes
 from bayesnb.families.base import Setting
 from bayesnb.families.numeric import NumericEstimate
 from bayesnb.frame.numbers import Block, Numbers
 from bayesnb.frame.table import Table
-from bayesnb.immutable import ReadOnlyMapping
 from bayesnb.summaries.moments import Moments
 from bayesnb.summaries.samples import Sample
 
@@ -83,10 +82,10 @@ class KernelEstimate(NumericEstimate):
         full[self.setting.present] = total
         return full
 
-    def table(self, j: int) -> ReadOnlyMapping[Density]:
+    def table(self, j: int) -> Densities:
         labels = [self.setting.classes.labels[k] for k in np.flatnonzero(self.setting.present)]
         sums = dict(zip(labels, self._sums(j), strict=False))
-        return ReadOnlyMapping(sums, lambda label: Density(sums[label]))
+        return Densities(sums, lambda label: Density(sums[label]))
 
     def grid(self, j: int) -> Floats | None:
         grids = [density.x[::2] for density in self.table(j).values()]

@@ -93,7 +93,7 @@ def parse_formula(text: str) -> Formula:
 
 def _masked(text: str) -> str:
     """`text` with each name and call overwritten by letters, so that patsy's carets still fit."""
-    masked, tokens, at, depth = [" "] * len(text), tokenize(text), 0, 0
+    tokens, masked, at, depth = tokenize(text), [" "] * len(text), 0, 0
     while at < len(tokens):
         token, last = tokens[at], _end_of_call(tokens, at, text)
         is_operand = token.kind != "operator"

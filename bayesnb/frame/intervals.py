@@ -24,9 +24,9 @@ def interval_codes(values: Floats, inner_edges: Floats, right: bool = True) -> I
     return codes
 
 
-def interval_levels(edges: Floats, right: bool = True) -> Levels:
-    """Labels such as (4.3,5.5], with as many digits as tell the edges apart."""
-    for digits in range(3, 18):
+def interval_levels(edges: Floats, right: bool = True, least_digits: int = 3) -> Levels:
+    """Labels such as (4.3,5.5], with as many digits as tell the edges apart; R starts at 3."""
+    for digits in range(least_digits, 18):
         texts = [f"{edge:.{digits}g}".replace("inf", "Inf") for edge in edges]
         if len(set(texts)) == len(texts):
             break

@@ -7,12 +7,22 @@ from functools import partial
 from typing import Any
 
 from bayesnb.discriminant import LdaFit
+from bayesnb.display import html
 from bayesnb.immutable import ReadOnlyMapping
 from bayesnb.naive_fit import NaiveBayesFit
 from bayesnb.r.models import KlaRFit
 from bayesnb.result import Fit
 from bayesnb.training.cluster import is_dask_frame
 from bayesnb.training.posterior import as_classes, first_best
+
+
+class _Prediction(ReadOnlyMapping[Any]):
+    def __init__(self, parts: Mapping[str, Any]) -> None:
+        super().__init__(parts, partial(_copy_of, parts))
+
+    def _repr_html_(self) -> str:
+        tables = (html.table(part, name) for name, part in self.items())
+        return html.card("Prediction", html.side_by_side(tables))
 
 
 def predict(
@@ -78,7 +88,7 @@ def predict(
     parts = {"class": classes, "posterior": posterior}
     if isinstance(object, LdaFit):
         parts["x"] = object.scores(newdata)
-    return ReadOnlyMapping(parts, partial(_copy_of, parts))
+    return _Prediction(parts)
 
 
 def _copy_of(parts: Mapping[str, Any], name: str) -> Any:

@@ -107,6 +107,8 @@ def _check_rows(recipe: Recipe, digest: Digest) -> None:
             ]
             if count
         ]
+        if recipe.options.subset is not None and not causes:
+            causes.append(f"none is in the subset {show(recipe.options.subset)}")
         advice = (
             " If each line ends in a separator, read the file with index_col=False."
             if digest.unlabelled

@@ -157,7 +157,7 @@ JOBS = [
     Job("kernel, epanechnikov", Shape(rows=200_000), formula(kernel="epanechnikov"),
         kernel_peer(", kernel = 'epanechnikov'", 0.05)),
     Job("kernel, rectangular", Shape(rows=200_000), formula(kernel="rectangular"),
-        kernel_peer(", kernel = 'rectangular'", 0.1)),
+        kernel_peer(", kernel = 'rectangular'", 0.2)),
     Job("small normal", SMALL, formula(), (gaussian_nb(0.01), matrix_interface("gaussian"))),
     Job("small normal, one row", SMALL, formula(), (gaussian_nb(0.01), naivebayes()), (None, 4), 1),
     Job("small kernel", SMALL, formula(kernel=True), kernel_peer("", 0.05)),

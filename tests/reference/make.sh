@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Remakes the data files and expected/. Run from the repository's root. See README.rst.
+# Remakes the data files and expected/. Run from the repository's root. See vignettes/r-outputs.rst.
 set -euo pipefail
 with_klar=${1:?the Rscript that has klaR, e1071, MASS and mlbench}
 with_naivebayes=${2:?the Rscript that has naivebayes, e1071, MASS, caret and cba}

@@ -37,7 +37,7 @@ def _kinds(kind: str, each: tuple[str, ...]) -> tuple[str, ...]:
 def plot_confusion(table: pd.DataFrame, kind: str, ax: Any) -> Figure:
     kinds = _kinds(kind, ("heatmap", "counts"))
     side = float(np.clip(2.4 + 0.32 * len(table), 3.4, 8))
-    canvas = Canvas(ax, len(kinds), (side + 0.9, side))
+    canvas = Canvas(ax, len(kinds), (side + 1.1, side))
     for own, name in zip(canvas.axes, kinds, strict=True):
         (_heat_map if name == "heatmap" else _totals)(own, table)
     return canvas.figure

@@ -26,7 +26,7 @@ def curves(ax: Axes, classes: Ints, x: Floats, heights: Floats, **style: Any) ->
         ax.plot(x, y, color=colour, linestyle=dashes, marker=marker, **{"markersize": 0, **style})
         if len(classes) <= FEW_CLASSES and not style:
             ax.fill_between(x, y, color=colour, alpha=0.15, linewidth=0)
-    ax.set_ylim(bottom=0)
+    ax.set_ylim(bottom=0, auto=None)
 
 
 def outlines(ax: Axes, classes: Ints, edges: Floats, heights: Floats) -> None:

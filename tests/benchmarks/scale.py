@@ -1,0 +1,97 @@
+"""Fits from Parquet files larger than the memory used: python -m tests.benchmarks.scale"""
+
+import argparse
+import multiprocessing
+import resource
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import pandas as pd
+
+import bayesnb as nb
+from tests.benchmarks.data import Shape, make
+from tests.benchmarks.measure import measure, require_agreement
+from tests.benchmarks.report import machine, table
+
+FILE_ROWS = 250_000
+HEADER = ["Family", "Rows", "Source", "Seconds", "Peak MB", "Read + in memory", "Ratio"]
+
+
+def write(folder, rows):
+    frame = make(Shape(rows=5_000_000)).frame
+    for number in range(rows // FILE_ROWS):
+        frame.sample(FILE_ROWS, random_state=number).to_parquet(
+            folder / f"{number:05}.parquet", index=False, use_dictionary=["y"]
+        )
+
+
+def answer(fit, files):
+    return fit.predict(pd.read_parquet(files[0])[:500], "raw")
+
+
+def read_only(files):
+    start = time.perf_counter()
+    for file in files:
+        pd.read_parquet(file)
+    return time.perf_counter() - start
+
+
+def in_memory(files, kernel):
+    """Seconds a row, and the answer."""
+    frame = pd.concat(map(pd.read_parquet, files))
+    seconds = measure(lambda: nb.naive_bayes("y ~ .", frame, kernel=kernel)).seconds
+    return seconds / len(frame), answer(nb.naive_bayes("y ~ .", frame, kernel=kernel), files)
+
+
+def in_chunks(files, kernel):
+    start = time.perf_counter()
+    fit = nb.naive_bayes("y ~ .", map(pd.read_parquet, files), kernel=kernel, progress=False)
+    seconds = time.perf_counter() - start
+    return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3, answer(fit, files)
+
+
+def on_dask(files, kernel, workers):
+    import dask.dataframe
+    from distributed import Client
+
+    options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with Client(n_workers=workers, **options):
+        nb.naive_bayes("y ~ .", dask.dataframe.read_parquet(files[:4]))
+        start = time.perf_counter()
+        fit = nb.naive_bayes("y ~ .", dask.dataframe.read_parquet(files), kernel=kernel)
+        return time.perf_counter() - start, answer(fit, files)
+
+
+def apart(function, *arguments):
+    """In a new process, whose peak memory is this job's alone."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+def rows_of_table(files):
+    tenth = files[: len(files) // 10]
+    for family, kernel in (("normal", False), ("kernel", True)):
+        rate, whole = apart(in_memory, tenth, kernel)
+        for part in (tenth, files):
+            rows = len(part) * FILE_ROWS
+            least = apart(read_only, part) + rate * rows
+            seconds, peak, streamed = apart(in_chunks, part, kernel)
+            if part is tenth:
+                require_agreement(family, "chunks", whole, streamed, 0.01 if kernel else 1e-9)
+            figures = [f"{seconds:.1f}", f"{peak:.0f}", f"{least:.1f}", f"{seconds / least:.2f}"]
+            yield [family, f"{rows:,}", "chunks", *figures]
+        for workers, source in ((1, "Dask, 1 worker"), (2, "Dask, 2 workers")):
+            seconds, spread = apart(on_dask, files, kernel, workers)
+            require_agreement(family, source, streamed, spread, 0.01 if kernel else 1e-9)
+            yield [family, f"{rows:,}", source, f"{seconds:.1f}", "", "", ""]
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rows", type=int, default=50_000_000, help="each takes 160 bytes of disk")
+    with tempfile.TemporaryDirectory() as name:
+        apart(write, Path(name), parser.parse_args().rows)
+        rows = list(rows_of_table(sorted(Path(name).iterdir())))
+    print(table(HEADER, rows), machine(), sep="\n\n")

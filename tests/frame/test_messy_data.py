@@ -1,0 +1,145 @@
+"""Frames as pandas reads them from files that people save."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import bayesnb as nb
+from bayesnb.frame.holders import as_table
+from tests.catalogue import each_spec, varied
+from tests.support import close
+
+IRIS = nb.datasets.iris()
+CSV = IRIS.to_csv(index=False)
+FIT = nb.naive_bayes("Species ~ .", IRIS)
+CLEAN = FIT.predict(IRIS, "raw")
+
+
+def read(text, **options):
+    return pd.read_csv(io.StringIO(text), **options)
+
+
+MISREAD = {
+    "decimal comma": (read(IRIS.to_csv(index=False, sep=";", decimal=","), sep=";"), "decimal="),
+    "stray mark": (read(CSV.replace("4.6,3.1", "?,3.1")), r"na_values=\['\?'\]"),
+    "thousands": (IRIS.assign(**{"Petal.Width": [f"1,{i:03}" for i in range(150)]}), "thousands="),
+    "separator": (read(CSV.replace(",", ";")), "sep=';'"),
+    "title": (read("Iris data\n" + CSV), "title line"),
+    "padded title": (read("Iris data,,,,\n" + CSV), "title line"),
+    "case": (IRIS.rename(columns=str.lower), "differs by case"),
+    "spaces": (IRIS.add_suffix(" "), "differs by case, spaces"),
+    "byte-order mark": (IRIS.add_prefix("\ufeff"), "byte-order mark"),
+    "duplicate name": (pd.concat([IRIS, IRIS["Petal.Width"]], axis=1), "2 columns named"),
+    "dates": (IRIS.assign(**{"Petal.Width": pd.date_range("2020", periods=150)}), "dates"),
+    "durations": (IRIS.assign(**{"Petal.Width": pd.to_timedelta(range(150))}), "durations"),
+}
+
+
+@pytest.mark.parametrize("case", MISREAD)
+def test_a_misread_file_is_refused_with_its_cause(case):
+    frame, cause = MISREAD[case]
+    with pytest.raises(nb.DataError, match=cause):
+        nb.naive_bayes("Species ~ .", frame)
+    with pytest.raises(nb.DataError, match=cause):
+        FIT.predict(frame)
+
+
+def test_codes_are_taken_at_their_word_when_declared():
+    data = IRIS.assign(code=[f"{i % 12:03}" for i in range(150)])
+    with pytest.raises(nb.DataError, match=r"factor\(code\)"):
+        nb.naive_bayes("Species ~ code", data)
+    declared = nb.naive_bayes("Species ~ code", data.astype({"code": "category"}))
+    close(declared.tables["code"], nb.naive_bayes("Species ~ C(code)", data).tables["C(code)"])
+
+
+@pytest.mark.parametrize("spelling", ["setosa ", "Setosa"])
+def test_near_duplicate_classes_are_refused_unless_declared(spelling):
+    data = read(CSV.replace("setosa", spelling, 5))
+    with pytest.raises(nb.DataError, match=rf"'{spelling}'.*factor\(Species\)"):
+        nb.naive_bayes("Species ~ Sepal.Length", data)
+    assert len(nb.naive_bayes("factor(Species) ~ Sepal.Length", data).levels) == 4
+
+
+def test_short_codes_may_differ_by_case():
+    data = {"y": ["AA", "Aa", "aa"] * 2, "x": [1, 2, 3, 2, 4, 6]}
+    assert nb.naive_bayes("y ~ x", data).levels == ["aa", "Aa", "AA"]
+
+
+def test_near_duplicate_levels_of_a_predictor_are_pointed_out():
+    with pytest.warns(nb.BayesnbWarning, match="'red' and 'Red'"):
+        fit = nb.naive_bayes("y ~ f", {"y": list("aab"), "f": ["red", "Red", "blue"]})
+    with pytest.warns(nb.BayesnbWarning, match=r"'Blue ' in 'f' \(did you mean 'blue'\?\)"):
+        fit.predict({"f": "Blue "})
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [read(IRIS.to_csv()), IRIS.reset_index(), IRIS.assign(tag=[f"plant {i}" for i in range(150)])],
+)
+def test_the_dot_leaves_out_an_identifier_unless_it_is_named(frame):
+    (name,) = frame.columns.difference(IRIS.columns)
+    with pytest.warns(nb.BayesnbWarning, match=name):
+        close(nb.naive_bayes("Species ~ .", frame).predict(IRIS, "raw"), CLEAN)
+    assert name in nb.naive_bayes(f"Species ~ . + `{name}`", frame).tables
+
+
+def test_empty_rows_change_nothing():
+    with pytest.warns(nb.BayesnbWarning, match="dropped: 3"):
+        fit = nb.naive_bayes("Species ~ .", read(CSV + ",,,,\n" * 3))
+    close(fit.predict(IRIS, "raw"), CLEAN)
+
+
+HOLDERS = {
+    "objects": lambda d: d.astype(object),
+    "nullable": lambda d: d.convert_dtypes(),
+    "arrow": lambda d: d.convert_dtypes(dtype_backend="pyarrow"),
+    "float32": lambda d: d.astype({"x": "float32", "z": "float32", "n": "uint8"}),
+    "duplicate index": lambda d: d.set_axis([7] * len(d)),
+    "two-level index": lambda d: d.set_index([d.index % 3, d.index % 5]),
+}
+
+
+@each_spec()
+@pytest.mark.parametrize("holder", HOLDERS)
+def test_dtypes_and_indexes_change_nothing(spec, holder):
+    data = varied().astype({"x": "float32", "z": "float32"}).astype({"x": float, "z": float})
+    held = HOLDERS[holder](data)
+    posteriors = spec.raw(held, held)
+    close(posteriors, spec.raw(data, data))
+    assert posteriors.index.equals(held.index)
+
+
+@each_spec()
+def test_zero_rows_of_new_data(spec):
+    fit, none = spec.fit(varied()), varied()[:0]
+    assert fit.predict(none, "raw").shape == (0, 3)
+    assert fit.predict(none).cat.categories.tolist() == ["a", "b", "c"]
+
+
+@pytest.mark.parametrize("names", [[0, 1, 2, 3], [1.5, (1, 2), pd.Timestamp("2020"), True]])
+def test_column_names_need_not_be_text(names):
+    frame = IRIS.set_axis([*names, "Species"], axis=1)
+    fit = nb.naive_bayes("Species ~ .", frame)
+    assert list(fit.tables) == names
+    close(fit.predict(frame, "raw"), CLEAN)
+
+
+def test_pandas_private_route_to_a_column_gives_what_its_public_one_does():
+    frame = pd.concat([HOLDERS[x](varied(20)) for x in ("objects", "nullable", "arrow")], axis=1)
+    frame = pd.concat([frame, varied(20), IRIS[:20]], axis=1)
+    table = as_table(frame)
+    for j in range(frame.shape[1]):
+        private, public = table._column(j), table._array_of_series(j)
+        assert type(private) is type(public)
+        assert pd.Series(private).equals(pd.Series(public))
+
+
+def test_many_rows_of_text_give_the_counts_of_pandas():
+    words = np.array(["low", "mid", "high", None], dtype=object)
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"y": random.choice(3, 300_000), "f": random.choice(words, 300_000)})
+    want = pd.crosstab(frame["y"], frame["f"], normalize="index")
+    for dtype in (object, "string[python]", "string[pyarrow]"):
+        close(nb.naive_bayes("y ~ f", frame.astype({"f": dtype})).tables["f"], want)
