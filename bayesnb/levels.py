@@ -157,9 +157,13 @@ def _bare(character: str) -> str:
     return _SIGN_OF_CATEGORY.get(unicodedata.category(character), "%") + character
 
 
+# NUL, the soft hyphen, the zero-width space, direction marks and the byte-order mark.
+_INVISIBLE = dict.fromkeys(map(ord, "\0\u00ad\u200b\u200e\u200f\ufeff"))
+
+
 def plain_form(label: Hashable) -> str:
     """A label without the differences that typing and saving bring in."""
-    text = unicodedata.normalize("NFKC", str(label)).replace("\ufeff", "")
+    text = unicodedata.normalize("NFKC", str(label)).translate(_INVISIBLE)
     return " ".join(text.split()).casefold()
 
 

@@ -63,6 +63,7 @@ class binned(Family):
 
     @property
     def learns_edges(self) -> bool:
+        """Whether the edges are still to be taken from the data."""
         return isinstance(self.bins, int)
 
     def quantile_edges(self, points: Points) -> tuple[float, ...]:

@@ -4,20 +4,24 @@ from __future__ import annotations
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Hashable, Iterable, Sequence
 
-from bayesnb.arrays import Floats
+from bayesnb.arrays import Floats, where
 from bayesnb.errors import DataError, Notes, listing, show, show_all
 from bayesnb.levels import Levels, near_match, plain_form
 
 _MANY_VALUES = 10
 _MOSTLY = 0.9
+_LONE_CLASSES_CHECKED = 100
 # Digits with any grouping and decimal marks, and a currency or percent sign.
 _NUMBER = re.compile(
     r"\s*['(]?[-+\u2212]?[$\u20ac\u00a3]?\s?[-+\u2212]?[.,]?\d[\d.,'\u2019\s]*"
     r"([eE][-+]?\d+)?[%$\u20ac\u00a3)]?\s*|\s*[-+]?(?i:inf)\s*"
 )
 _MISSING_MARK = re.compile(r"[\s?.*#\-\u2013\u2014]*(?i:na|n/a|n\.a\.|nan|null|missing)?\s*")
+_WORD = re.compile(r"[^\W\d_]{3}")
+_TOTAL = re.compile(r"(grand |sub-?)?totals?:?")
 _SEPARATORS = ";\t|, "
 
 
@@ -34,7 +38,9 @@ def text_among_numbers(labels: Iterable[Hashable]) -> str:
         )
     if words:
         remedies.append(f"read the file with na_values=[{show_all(words, 4)}] if those are missing")
-    advice = "; ".join(remedies) or "convert it with pd.to_numeric"
+    advice = "; ".join(remedies) or (
+        "convert it with pd.to_numeric, or read the file with skiprows= if it has a row of units"
+    )
     examples = words + odd or text
     return f"it has text such as {show_all(dict.fromkeys(examples), 5)}: {advice}."
 
@@ -70,16 +76,16 @@ def refuse_numbers_as_text(name: Hashable, levels: Levels, counts: Floats) -> No
 def check_response_spellings(name: Hashable, levels: Levels) -> None:
     if variants := _spelling_variants(levels):
         raise DataError(
-            f"Labels of {show(name)} differ only by spaces or case: {listing(variants)}. Clean "
-            f"them, for example with .str.strip().str.lower(), or write factor({quoted(name)}) "
-            "if they really differ."
+            f"Labels of {show(name)} differ only by case, spaces or stray marks: "
+            f"{listing(variants)}. Clean them, for example with .str.strip().str.lower(), or "
+            f"write factor({quoted(name)}) if they really differ."
         )
 
 
 def note_predictor_spellings(name: Hashable, levels: Levels, notes: Notes) -> None:
     notes.add(
-        "Levels that differ only by spaces or case were kept apart: {}. Clean them, for example "
-        "with .str.strip().str.lower(), or use factor() if they really differ.",
+        "Levels that differ only by case, spaces or stray marks were kept apart: {}. Clean them, "
+        "for example with .str.strip().str.lower(), or use factor() if they really differ.",
         *(f"{variants} in {show(name)}" for variants in _spelling_variants(levels)),
     )
 
@@ -90,10 +96,45 @@ def _spelling_variants(levels: Levels) -> list[str]:
     spellings: dict[str, list[Hashable]] = {}
     for label in levels.labels:
         # Case means something in short codes such as genotypes.
-        is_word = re.search(r"[^\W\d_]{3}", str(label))
-        key = plain_form(label) if is_word else str(label).strip()
+        is_word = _WORD.search(str(label))
+        key = plain_form(label).removesuffix(".") if is_word else str(label).strip()
         spellings.setdefault(key, []).append(label)
-    return [" and ".join(map(show, alike)) for alike in spellings.values() if len(alike) > 1]
+    return [_told_apart(alike) for alike in spellings.values() if len(alike) > 1]
+
+
+def _told_apart(labels: list[Hashable]) -> str:
+    """An accent may be part of its letter or follow it, and the two print the same."""
+    printed = {unicodedata.normalize("NFC", str(label)) for label in labels}
+    return " and ".join(map(show if len(printed) == len(labels) else ascii, labels))
+
+
+def check_lone_classes(name: Hashable, levels: Levels, rows: Floats, notes: Notes) -> None:
+    """A class of one row among many may be a spreadsheet's total, or a slip in another's label."""
+    if levels.origin != "text" or rows.max(initial=0) < _MANY_VALUES:
+        return
+    common = [levels.labels[k] for k in where(rows >= _MANY_VALUES)]
+    words = {plain_form(label): label for label in common if _WORD.search(str(label))}
+    for label in (levels.labels[k] for k in where(rows == 1)[:_LONE_CLASSES_CHECKED]):
+        plain = plain_form(label)
+        if _TOTAL.fullmatch(plain):
+            raise DataError(
+                f"One row has {show(label)} for {show(name)}, like a row of totals. Drop it, or "
+                f"write factor({quoted(name)}) if it is a class."
+            )
+        notes.add(
+            "Classes of one row may be slips in other labels: {}. Clean them if so.",
+            *(f"{show(label)} for {show(own)}" for word, own in words.items() if word in plain),
+        )
+
+
+def refuse_repeated_header(columns: Iterable[tuple[Hashable, Levels]]) -> None:
+    """Files joined end to end leave each column's name among its values."""
+    named = list(columns)
+    if named[1:] and all(x.origin == "text" and name in x.labels for name, x in named):
+        raise DataError(
+            f"Columns {show_all(name for name, _ in named)} each hold their own name, so the "
+            "header is repeated among the rows. Drop those rows."
+        )
 
 
 def quoted(name: Hashable) -> str:

@@ -114,8 +114,8 @@ def resolve(
             terms[term.identity if term.column is None else used[0]] = term
     identifiers = find_identifiers(tables, [key for key, term in terms.items() if term is None])
     notes.add(
-        "These columns only identify rows, so they were left out: {}. To use one, name it in "
-        "the formula.",
+        "These columns only identify rows, or are blank, so they were left out: {}. To use one, "
+        "name it in the formula.",
         *map(show, identifiers),
     )
     for name in identifiers:

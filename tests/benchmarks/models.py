@@ -97,12 +97,14 @@ def kernel_peer(arguments="", tolerance=0.02):
 
 BIG, IRIS, SMALL = Shape(), Shape("iris", 150, 4, 3), Shape(rows=3000, predictors=12, classes=4)
 FACTORS, TEXT = Shape("factor"), Shape("text", 200_000, 50_000, 20)
+MUSHROOMS = Shape("mushrooms", 8124, 20, 2)
 NORMAL_PEERS = (gaussian_nb(), matrix_interface("gaussian"))
 FACTOR_PEERS = (sklearn(naive_bayes.CategoricalNB, view=as_codes), naivebayes(", laplace = 1"))
 STRING_PEERS = (sklearn(encoded(preprocessing.OrdinalEncoder)), naivebayes(", laplace = 1"))
 SMALL_PEERS = (gaussian_nb(0.02), naivebayes())
 LDA = sklearn(discriminant_analysis.LinearDiscriminantAnalysis, 1e-4)
 LSQR = sklearn(lambda: discriminant_analysis.LinearDiscriminantAnalysis("lsqr"), 1e-4)
+MASS_LDA = R("MASS", "MASS::lda(X, y)", "predict(fit, New)$posterior")
 QDA = sklearn(discriminant_analysis.QuadraticDiscriminantAnalysis, 1e-4)
 ALL_JOINT = f"y ~ joint({', '.join(f'x{j}' for j in range(20))})"
 R_LAYER = Python(
@@ -165,9 +167,8 @@ JOBS = [
     Job("iris, x and y", IRIS, x_and_y(as_array),
         (gaussian_nb(0.02, view=as_array), matrix_interface("gaussian"))),
     Job("iris, bayesnb.r", IRIS, R_LAYER, SMALL_PEERS),
-    Job("iris, lda", IRIS, formula(fitter=nb.lda),
-        (replace(LDA, tolerance=0.01), R("MASS", "MASS::lda(X, y)", "predict(fit, New)$posterior"))),
-    Job("mushrooms", Shape("mushrooms", 8124, 20, 2), SMOOTHED, FACTOR_PEERS),
-    Job("mushrooms, one row", Shape("mushrooms", 8124, 20, 2), SMOOTHED, FACTOR_PEERS, (None, 2), 1),
+    Job("iris, lda", IRIS, formula(fitter=nb.lda), (replace(LDA, tolerance=0.01), MASS_LDA)),
+    Job("mushrooms", MUSHROOMS, SMOOTHED, FACTOR_PEERS),
+    Job("mushrooms, one row", MUSHROOMS, SMOOTHED, FACTOR_PEERS, (None, 2), 1),
 ]
 # fmt: on

@@ -33,6 +33,18 @@ def their_validation(data, folds):
     )
 
 
+def our_ten_folds(data):
+    return nb.cross_validate("y ~ .", data.frame, ten_folds(data), progress=False).posterior
+
+
+def their_ten_folds(data):
+    return their_validation(data, model_selection.PredefinedSplit(ten_folds(data)))
+
+
+def their_importance(data):
+    return feature_selection.mutual_info_classif(data.x, data.codes, discrete_features=True)
+
+
 def their_search(data):
     folds = model_selection.PredefinedSplit(ten_folds(data))
     search = model_selection.GridSearchCV(
@@ -95,13 +107,8 @@ def with_fit(data):
 PAIRS, MEDIUM = Shape(predictors=2, classes=2), Shape(rows=100_000)
 # fmt: off
 JOBS = [
-    job("10-fold cross-validation", BIG,
-        lambda d: nb.cross_validate("y ~ .", d.frame, ten_folds(d), progress=False).posterior,
-        sklearn(lambda d: their_validation(d, model_selection.PredefinedSplit(ten_folds(d))), 1e-4),
-        target=10),
-    job("10-fold cross-validation, iris", IRIS,
-        lambda d: nb.cross_validate("y ~ .", d.frame, ten_folds(d), progress=False).posterior,
-        sklearn(lambda d: their_validation(d, model_selection.PredefinedSplit(ten_folds(d))), 0.03)),
+    job("10-fold cross-validation", BIG, our_ten_folds, sklearn(their_ten_folds, 1e-4), target=10),
+    job("10-fold cross-validation, iris", IRIS, our_ten_folds, sklearn(their_ten_folds, 0.03)),
     job("leave-one-out", Shape(rows=1000),
         lambda d: nb.cross_validate("y ~ .", d.frame, "loo", progress=False).posterior,
         sklearn(lambda d: their_validation(d, model_selection.LeaveOneOut()), 0.01)),
@@ -114,8 +121,7 @@ JOBS = [
         view=with_predictions),
     job("importance", Shape("factor", 200_000),
         lambda d: nb.importance("y ~ .", d.frame)["information_gain"][d.x.columns],
-        sklearn(lambda d: feature_selection.mutual_info_classif(d.x, d.codes, discrete_features=True),
-                view=as_codes)),
+        sklearn(their_importance, view=as_codes)),
     job("chunks", BIG, our_chunks, sklearn(their_chunks, view=in_chunks), view=in_chunks),
     job("update", BIG, our_updates, sklearn(their_chunks, view=in_chunks), view=in_chunks),
     job("r.sample, 700,000", Shape(predictors=1),

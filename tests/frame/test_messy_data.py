@@ -1,6 +1,7 @@
 """Frames as pandas reads them from files that people save."""
 
 import io
+import re
 
 import numpy as np
 import pandas as pd
@@ -54,12 +55,41 @@ def test_codes_are_taken_at_their_word_when_declared():
     close(declared.tables["code"], nb.naive_bayes("Species ~ C(code)", data).tables["C(code)"])
 
 
-@pytest.mark.parametrize("spelling", ["setosa ", "Setosa"])
+@pytest.mark.parametrize(
+    "spelling", ["setosa ", "Setosa", "setosa.", "setosa\u200b", "ｓｅｔｏｓａ"]
+)
 def test_near_duplicate_classes_are_refused_unless_declared(spelling):
     data = read(CSV.replace("setosa", spelling, 5))
-    with pytest.raises(nb.DataError, match=rf"'{spelling}'.*factor\(Species\)"):
+    with pytest.raises(nb.DataError, match=rf"{re.escape(repr(spelling))}.*factor\(Species\)"):
         nb.naive_bayes("Species ~ Sepal.Length", data)
     assert len(nb.naive_bayes("factor(Species) ~ Sepal.Length", data).levels) == 4
+
+
+def test_accents_that_print_alike_are_shown_apart():
+    with pytest.raises(nb.DataError, match=r"'Ade\\u0301lie'"):
+        nb.naive_bayes("y ~ x", {"y": ["Ad\xe9lie", "Ade\u0301lie"] * 2, "x": [1, 2, 3, 5]})
+
+
+def test_a_row_of_totals_is_not_a_class():
+    with pytest.raises(nb.DataError, match="row of totals"):
+        nb.naive_bayes("Species ~ .", read(CSV + "876.5,458.6,563.7,179.9,Total\n"))
+
+
+def test_a_row_of_units_is_named():
+    with pytest.raises(nb.DataError, match="row of units"):
+        nb.naive_bayes("Species ~ .", read(CSV.replace("\n", "\ncm,cm,cm,cm,\n", 1)))
+
+
+def test_a_repeated_header_is_not_a_class():
+    votes = nb.datasets.house_votes84().to_csv(index=False)
+    with pytest.raises(nb.DataError, match="header is repeated"):
+        nb.naive_bayes("Class ~ .", read(votes * 3))
+
+
+def test_markup_left_in_one_label_is_pointed_out():
+    with pytest.warns(nb.BayesnbWarning) as caught:
+        nb.naive_bayes("Species ~ .", read(CSV.replace("setosa", "**setosa**", 1)))
+    assert "'**setosa**' for 'setosa'" in str(caught[0].message)
 
 
 def test_short_codes_may_differ_by_case():
