@@ -12,5 +12,5 @@ Mask = NDArray[np.bool_]
 
 def where(flags: Any) -> list[int]:
     """The positions of the true flags, as indices into Python's sequences."""
-    positions: list[int] = np.flatnonzero(flags).tolist()
+    positions: list[int] = np.asarray(flags).nonzero()[0].tolist()
     return positions

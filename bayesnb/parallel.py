@@ -36,13 +36,14 @@ def slices(length: int, step: int) -> list[slice]:
 def run(task: Callable[[Item], Result], items: Sequence[Item], cells: int) -> list[Result]:
     """`task` of each item, in order. `cells` is roughly how many values they touch in all."""
 
+    # Callers check results for overflow, so as to name the predictor and row behind it.
     def quietly(item: Item) -> Result:
-        # Callers check results for overflow, so as to name the predictor and row behind it.
         with np.errstate(all="ignore"):
             return task(item)
 
     if len(items) < 2 or cells < _WORTH_THREADS or getattr(_this_thread, "alone", False):
-        return [quietly(item) for item in items]
+        with np.errstate(all="ignore"):
+            return list(map(task, items))
     with _BLAS.lend_threads() as threads:
         pool = ThreadPoolExecutor(min(threads, len(items)), initializer=_work_alone)
         try:
@@ -58,6 +59,8 @@ def fold(
     merge: Callable[[Result, Result], Result],
 ) -> Result:
     """Merge `task` of each item, holding only a few results at a time."""
+    if len(items) == 1:
+        return run(task, items, cells)[0]
     runs = slices(len(items), -(-len(items) // _RUNS))
     results = run(lambda part: reduce(merge, map(task, items[part])), runs, cells)
     with np.errstate(all="ignore"):
@@ -66,11 +69,12 @@ def fold(
 
 @contextmanager
 def alone() -> Iterator[None]:
-    """Start no threads from this one, which is already one of a scheduler's many."""
+    """Start no threads, nor let BLAS, from this one, which is already one of a scheduler's many."""
     before = getattr(_this_thread, "alone", False)
     _work_alone()
     try:
-        yield
+        with _BLAS.lend_threads():
+            yield
     finally:
         _this_thread.alone = before
 

@@ -82,9 +82,11 @@ def test_every_public_name_has_an_example_and_a_place_in_the_reference():
     reference = (PACKAGE.parent / "vignettes" / "api.rst").read_text(encoding="utf-8")
     for name, found in public_objects():
         assert ">>>" in found.__doc__, name
-        assert f"{name.rpartition('.')[2]}" in reference, name
-        for member, value in vars(found).items() if inspect.isclass(found) else ():
+        assert name.rpartition(".")[2] in reference, name
+        # A family's members are for the engine; its users only construct it.
+        is_result = inspect.isclass(found) and not name.startswith("bayesnb.families")
+        for member, value in vars(found).items() if is_result else ():
             if not member.startswith("_") and isinstance(value, property):
                 assert value.__doc__, f"{name}.{member}"
-            elif member[0] != "_" and callable(value) and not name.startswith("bayesnb.families"):
+            elif member[0] != "_" and callable(value):
                 assert ">>>" in value.__doc__, f"{name}.{member}"

@@ -1,5 +1,6 @@
 """The call and its result."""
 
+import contextlib
 import gc
 import pickle
 import weakref
@@ -131,6 +132,8 @@ def test_nothing_handed_out_can_change_a_fit(spec):
     for part in [fit.apriori, fit.counts, fit.predict(data, "raw"), *tables]:
         if isinstance(part, pd.Series | pd.DataFrame):
             part.iloc[:] = 0
+            with contextlib.suppress(ValueError, TypeError):
+                part.axes[-1].values[0] = part.axes[-1][-1]
             part.index.name = "changed"
         else:
             part["a"].y[:] = 0

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import bayesnb as nb
+from bayesnb import parallel
 from tests.catalogue import SPECS, allow_warnings, each_spec, pieces, varied
 from tests.support import close
 
@@ -155,3 +156,8 @@ def test_extreme_values_give_posteriors_or_a_clear_error(spec, size, where):
         assert "'" in str(error), "the message names no predictor"  # noqa: PT017
     else:
         close(posteriors.sum(axis=1, skipna=False), np.ones(100), 1e-12)
+
+
+def test_a_dask_task_leaves_blas_one_thread():
+    with threadpool_limits(2), parallel.alone():
+        assert min(x["num_threads"] for x in threadpool_info() if x["user_api"] == "blas") == 1

@@ -46,7 +46,7 @@ class _Pairs:
     """The distances between all pairs of points, in units of `scale`, binned and counted."""
 
     def __init__(self, points: Points, n: float, scale: float, widest: float) -> None:
-        step = n**-0.2 / 400
+        step = widest / 450
         longest = int(12 * widest / step)
         middle = float(points.quantiles([0.5])[0])
         keys, _, mass = occupied_cells(points, middle - step * scale / 2, step * scale)
@@ -65,12 +65,14 @@ class _Pairs:
 
 
 def _autocorrelation(places: Floats, mass: Floats, longest: int) -> Floats:
+    from scipy.fft import next_fast_len
+
     if len(places) <= 256:
         lags = (places - places[:, None]).astype(np.intp)
         near = (lags >= 0) & (lags <= longest)
         return np.bincount(lags[near], np.outer(mass, mass)[near]).astype(np.float64)
     grid = np.bincount(places.astype(np.intp), mass)
-    size = 1 << (len(grid) + longest).bit_length()
+    size = next_fast_len(len(grid) + longest + 1, real=True)
     return np.fft.irfft(np.abs(np.fft.rfft(grid, size)) ** 2, size)[: longest + 1]
 
 

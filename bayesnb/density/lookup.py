@@ -103,11 +103,12 @@ class _Table:
         np.clip(position, 0, self._parabolas.shape[2] - 1, out=position)
         nearest = np.rint(position)
         position -= nearest
-        level, slope, result = self._parabolas.take(nearest.astype(np.intp), axis=2)
-        result *= position
-        result += slope
-        result *= position
-        result += level
+        nodes, (levels, slopes, curvatures) = nearest.astype(np.intp), self._parabolas
+        result = curvatures.take(nodes, axis=1, mode="clip")
+        term = np.empty_like(result)
+        for coefficients in (slopes, levels):
+            result *= position
+            result += coefficients.take(nodes, axis=1, mode="clip", out=term)
         unknown = np.isnan(result)
         for k in np.flatnonzero(unknown.any(axis=1)):
             rows = np.flatnonzero(unknown[k])

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from bayesnb import parallel
 from bayesnb.arrays import Floats
 from bayesnb.display import html
 from bayesnb.errors import DataError, show
@@ -15,6 +16,7 @@ from bayesnb.evaluate.outcomes import find_positive, read_outcomes, warn_of_inco
 from bayesnb.frame.columns import read_numbers
 from bayesnb.immutable import Immutable
 from bayesnb.levels import Levels
+from bayesnb.summaries.points import Points
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -133,21 +135,24 @@ def roc(score: Any, actual: Any, positive: Hashable, *, weights: Any = None) -> 
         score = score.iloc[:, column]
     scores, truth, frequencies = read_outcomes("score", score, read_numbers, actual, weights)
     code = find_positive(positive, truth.levels)
-    counts = np.ones(len(scores)) if frequencies is None else frequencies
     incomplete = np.isnan(scores) | (truth.codes < 0)
-    rows = np.flatnonzero(~incomplete & (counts > 0))
-    rows = rows[np.argsort(scores[rows])[::-1]]
-    scores, counts, is_positive = scores[rows], counts[rows], truth.codes[rows] == code
-    if is_positive.all() or not is_positive.any():
+    counted = ~incomplete if frequencies is None else ~incomplete & (frequencies > 0)
+    points, is_positive = Points(scores, frequencies), truth.codes == code
+    sides = [points[np.flatnonzero(counted & side)] for side in (is_positive, ~is_positive)]
+    if not all(map(len, sides)):
         raise DataError(f"A ROC curve needs rows of {show(positive)} and rows of another class.")
     warn_of_incomplete(incomplete)
-    last_of_tie = np.append(scores[1:] != scores[:-1], True)
+    # Sorting values is far quicker than ordering rows, and two sorted runs merge in one pass.
+    both = Points.joined(parallel.run(Points.sorted, sides, len(scores)))
+    order = both.values.argsort(kind="stable")[::-1]
+    ranked, is_hit = both[order], order < len(sides[0])
+    last_of_tie = np.flatnonzero(np.append(ranked.values[1:] != ranked.values[:-1], True))
     return Roc(
         _positive=truth.levels.labels[code],
         _position=code if column is None else column,
-        _thresholds=np.append(np.inf, scores[last_of_tie]),
-        _hits=np.append(0, np.cumsum(counts * is_positive)[last_of_tie]),
-        _false_alarms=np.append(0, np.cumsum(counts * ~is_positive)[last_of_tie]),
+        _thresholds=np.append(np.inf, ranked.values[last_of_tie]),
+        _hits=np.append(0, np.cumsum(ranked.masses() * is_hit)[last_of_tie]),
+        _false_alarms=np.append(0, np.cumsum(ranked.masses() * ~is_hit)[last_of_tie]),
     )
 
 

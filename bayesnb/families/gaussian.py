@@ -77,6 +77,8 @@ class NormalEstimate(NumericEstimate):
         self._constant = np.where(self._idle, 0, -np.log(spreads.sd) - _LOG_ROOT_TWO_PI)
         distance = self._offset * self._precision
         self._direct = (distance * distance).max(axis=0) > _WORST_CANCELLATION
+        aside = self._idle | self._direct
+        self._set_aside = aside if aside.any() else None
         distance = np.where(self._direct, 0, distance)
         self._constant -= distance * distance / 2
         self._linear = distance * self._precision
@@ -88,18 +90,20 @@ class NormalEstimate(NumericEstimate):
 
     def score(self, block: Block) -> Floats:
         strip, values = block.strip, self.transformed(block)
-        apart = np.flatnonzero(self._direct[strip])
-        exact = self._one_by_one(values[apart], apart + (strip.start or 0)) if len(apart) else 0.0
-        values -= self._centre[strip]
-        values[self._idle[strip] | self._direct[strip]] = 0
         if block.missing is None:
-            constant = self._constant[:, strip].sum(axis=1, keepdims=True)
+            rest = self._constant[:, strip].sum(axis=1, keepdims=True)
         else:
+            rest = self._constant[:, strip] @ (~block.missing).astype(np.float64)
+        if self._set_aside is not None:
+            apart = np.flatnonzero(self._direct[strip])
+            rest = rest + self._one_by_one(values[apart], apart + (strip.start or 0))
+            np.copyto(values, self._centre[strip], where=self._set_aside[strip, None])
+        values -= self._centre[strip]
+        if block.missing is not None:
             np.copyto(values, 0, where=block.missing)
-            constant = self._constant[:, strip] @ (~block.missing).astype(np.float64)
         scores: Floats = self._linear[:, strip] @ values
         scores += self._quadratic[:, strip] @ np.square(values, out=values)
-        scores += constant + exact
+        scores += rest
         return scores
 
     def _one_by_one(self, values: Floats, columns: Sequence[int] | Floats) -> Floats:

@@ -33,7 +33,7 @@ class joint(Family):
     def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> Scatter:
         axes = Axes.of_training(table, names)
         matrices = 1 if self.pooled else groups.n_classes
-        widest = names[int(np.argmax(list(map(width, axes.levels))))]
+        widest = max(zip(names, axes.levels, strict=True), key=lambda pair: width(pair[1]))[0]
         remedy = f"Use fewer columns or levels; {show(widest)} has the most."
         limits.enforce(matrices * axes.width**2, limits.TABLE_CELLS, "covariances", remedy)
 

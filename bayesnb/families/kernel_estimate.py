@@ -13,7 +13,7 @@ from bayesnb.density.kernels import Kernel
 from bayesnb.density.lookup import Lookup
 from bayesnb.density.result import Densities, Density
 from bayesnb.errors import Notes
-from bayesnb.families.base import Setting
+from bayesnb.families.base import Scorer, Setting
 from bayesnb.families.numeric import NumericEstimate
 from bayesnb.frame.numbers import Block, Numbers
 from bayesnb.frame.table import Table
@@ -62,6 +62,11 @@ class KernelEstimate(NumericEstimate):
         points = sum(len(sample.points) for j in unbuilt for sample in self._columns[j])
         parallel.run(self._lookup, unbuilt, 16 * points)
         return super()._numbers(table, notes)
+
+    def scorer(self, table: Table, notes: Notes) -> Scorer:
+        """Columns are scored one by one, so it is a column of the block that must fit the cache."""
+        rows = max(256, parallel.BLOCK_CELLS // max(len(self.setting.classes), 8))
+        return super().scorer(table, notes)._replace(block_rows=rows)
 
     def score(self, block: Block) -> Floats:
         refuse_outside(block, self._bounds)

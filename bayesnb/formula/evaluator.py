@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from bayesnb import limits
-from bayesnb.arrays import Mask
+from bayesnb.arrays import Ints, Mask
 from bayesnb.errors import DataError, show
 from bayesnb.formula import caller
 from bayesnb.formula.expression import Call, Column, Constant, Node, columns_of, walk
@@ -132,21 +132,23 @@ class Evaluator:
 
     def joined(self, variables: Sequence[Variable], term: str) -> Factor:
         """One factor of the combinations that occur; missing where any member is."""
-        factors = [self._member(variable, term) for variable in variables]
-        complete = np.flatnonzero(~self._any_missing(factors))
-        combined = np.zeros(len(complete), dtype=np.intp)
-        for factor in factors:
-            keys = combined * len(factor.levels) + factor.codes.take(complete)
-            combined, distinct = pd.factorize(keys, sort=True)
+        first, *others = factors = [self._member(variable, term) for variable in variables]
+        codes, members = first.codes, [np.arange(len(first.levels))]
+        for factor in others:
+            size = len(factor.levels)
+            keys = np.where(
+                (codes | factor.codes) < 0, -1, codes.astype(np.intp) * size + factor.codes
+            )
+            codes, distinct = _ranked(keys, len(members[0]) * size)
             remedy = "Join fewer factors, or merge their levels."
             limits.enforce(len(distinct), limits.JOINT_LEVELS, f"levels in {show(term)}", remedy)
-        one_row_each = np.empty(len(distinct), dtype=np.intp)
-        one_row_each[combined] = complete
-        members = [[f.levels.labels[code] for code in f.codes[one_row_each]] for f in factors]
-        codes = np.full(self.table.n_rows, -1, dtype=np.int32)
-        codes[complete] = combined
+            earlier, own = np.divmod(distinct, size)
+            members = [*(member[earlier] for member in members), own]
         parts = tuple(factor.levels for factor in factors)
-        return Factor(codes, Levels(tuple(zip(*members, strict=True)), "coded", parts))
+        labels = (
+            map(x.labels.__getitem__, at.tolist()) for x, at in zip(parts, members, strict=True)
+        )
+        return Factor(codes, Levels(tuple(zip(*labels, strict=True)), "coded", parts))
 
     def _member(self, variable: Variable, term: str) -> Factor:
         values = self.column(variable)
@@ -158,3 +160,14 @@ class Evaluator:
                 "factor(x) if the numbers are codes."
             )
         return factor
+
+
+def _ranked(keys: Ints, possible: int) -> tuple[Ints, Ints]:
+    """Each key's rank among those that occur, or -1 for -1; and those keys."""
+    if possible > len(keys):
+        distinct, ranks = np.unique(np.append(keys, -1), return_inverse=True)
+        return ranks[:-1] - 1, distinct[1:]
+    occurs = np.zeros(possible + 1, dtype=bool)
+    occurs[keys] = True
+    ranks = np.append(occurs[:-1].cumsum() - 1, -1).astype(np.int32)
+    return ranks.take(keys), np.flatnonzero(occurs[:-1])

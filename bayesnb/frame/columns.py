@@ -10,9 +10,10 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
+from bayesnb import parallel
 from bayesnb.arrays import Ints, Mask
 from bayesnb.errors import DataError, show
-from bayesnb.frame.arrow import arrow_column
+from bayesnb.frame.arrow import arrow_codes, arrow_column, is_arrow_text, labels_of
 from bayesnb.frame.misreads import text_among_numbers
 from bayesnb.levels import Levels, Origin, sort_key
 
@@ -50,7 +51,10 @@ class Factor:
     def recoded(self, positions: Ints, levels: Levels) -> Factor:
         """The same rows, with level i now at `positions[i]` of `levels`."""
         lookup = np.append(positions, -1).astype(np.min_scalar_type(-len(levels) - 1))
-        return Factor(lookup.take(self.codes), levels)
+        codes = np.empty(len(self), lookup.dtype)
+        for rows in parallel.slices(len(self), parallel.BLOCK_CELLS):
+            codes[rows] = lookup.take(self.codes[rows])
+        return Factor(codes, levels)
 
     def pruned(self) -> Factor:
         """Without the levels that no row has."""
@@ -121,7 +125,7 @@ def read_factor(values: Any, name: Hashable) -> Factor:
         if _is_arrow_dictionary(values):
             values = values.__arrow_array__().to_pandas().array
     if isinstance(values, pd.Categorical):
-        declared = tuple(values.categories.tolist())
+        declared = labels_of(values.categories)
         return Factor(values.codes, Levels(declared, "declared", ordered=bool(values.ordered)))
     if isinstance(values, np.ndarray) and values.dtype.kind == "b":
         return Factor(values.astype(np.int8), FLAG_LEVELS)
@@ -138,13 +142,15 @@ def as_array(values: Any, name: Hashable) -> Any:
     """A one-dimensional NumPy or pandas array of `values`."""
     if isinstance(values, pd.DataFrame | np.ndarray) and values.shape[1:] == (1,):
         values = values.iloc[:, 0] if isinstance(values, pd.DataFrame) else values[:, 0].ravel()
+    if isinstance(values, pd.Series):
+        return unwrapped(values)
     if not hasattr(values, "__len__") or isinstance(values, str) or np.ndim(values[:1]) != 1:
         raise DataError(f"{name} must be one column of values, not {type(values).__name__}.")
     if hasattr(values, "to_pandas"):
         values = arrow_column(values)
-    if not isinstance(values, pd.Series | np.ndarray | pd.api.extensions.ExtensionArray):
-        values = pd.Series(values)
-    return unwrapped(values) if isinstance(values, pd.Series) else values
+    if isinstance(values, np.ndarray | pd.api.extensions.ExtensionArray):
+        return values
+    return unwrapped(pd.Series(values))
 
 
 def unwrapped(series: pd.Series[Any]) -> Any:
@@ -156,6 +162,8 @@ def _is_arrow_dictionary(values: Any) -> bool:
 
 
 def _factorize(values: Any) -> tuple[Ints, Any]:
+    if is_arrow_text(values):
+        return arrow_codes(values)
     if isinstance(values, np.ndarray) and values.dtype == object and len(values) > 10_000:
         # Repeated labels are mostly the very same objects, whose addresses hash far faster.
         addresses = np.frombuffer(np.ascontiguousarray(values), dtype=np.intp)

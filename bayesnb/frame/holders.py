@@ -11,7 +11,7 @@ import pandas as pd
 from pandas.api.types import infer_dtype, is_list_like
 
 from bayesnb.errors import DataError
-from bayesnb.frame.arrow import arrow_frame
+from bayesnb.frame.arrow import arrow_frame, labels_of
 from bayesnb.frame.columns import (
     Kind,
     all_plain_numbers,
@@ -28,10 +28,10 @@ _PLAIN_NUMBERS = ("floating", "integer", "mixed-integer-float")
 
 def as_table(data: Any, unnamed: Sequence[Hashable] | None = None) -> Table:
     """`data` as a table. The columns of a bare matrix are called `unnamed`, or 0, 1, ..."""
-    if isinstance(data, Table):
-        return data
     if isinstance(data, pd.DataFrame):
         return _FrameTable(data)
+    if isinstance(data, Table):
+        return data
     if is_contingency_table(data):
         return _FrameTable(cells_of(data))
     if isinstance(data, pd.Series):
@@ -85,10 +85,11 @@ def cells_of(counts: pd.Series[Any]) -> pd.DataFrame:
 
 class _FrameTable(Table):
     def __init__(self, frame: pd.DataFrame, has_labels: bool = True) -> None:
-        super().__init__(frame.columns.tolist(), frame.index, has_labels)
+        super().__init__(labels_of(frame.columns), frame.index, has_labels)
         self._frame = frame
         # Making a Series of each column takes longer than all the rest of a small prediction.
         self._array_at = getattr(frame, "_get_column_array", self._array_of_series)
+        self._arrays: dict[int, Any] = {}
 
     def _array_of_series(self, position: int) -> Any:
         return unwrapped(self._frame.iloc[:, position])
@@ -96,14 +97,20 @@ class _FrameTable(Table):
     def _column(self, position: int) -> Any:
         return self._array_at(position)
 
+    def _columns(self, positions: Sequence[int]) -> list[Any]:
+        known = self._arrays
+        return [
+            known[j] if j in known else known.setdefault(j, self._array_at(j)) for j in positions
+        ]
+
     def to_frame(self) -> pd.DataFrame:
         return self._frame
 
     def _dtype_kinds(self, positions: list[int]) -> list[Kind | None]:
-        return [dtype_kind(column.dtype) for column in map(self._array_at, positions)]
+        return [dtype_kind(column.dtype) for column in self._columns(positions)]
 
     def _source(self, positions: list[int]) -> Any:
-        columns = list(map(self._array_at, positions))
+        columns = self._columns(positions)
         if pd.arrays.SparseArray in set(map(type, columns)):
             return _sparse_matrix(columns)
         first, count = positions[0], len(positions)
@@ -135,7 +142,7 @@ class _MatrixTable(Table):
             raise DataError(
                 f"The matrix has {columns:,} columns, but the model was fitted to {len(names):,}."
             )
-        return cls(matrix, range(columns) if names is None else names, pd.RangeIndex(rows))
+        return cls(matrix, tuple(range(columns) if names is None else names), pd.RangeIndex(rows))
 
     def _column(self, position: int) -> Any:
         if isinstance(self._values, np.ndarray):
@@ -152,7 +159,7 @@ class _MatrixTable(Table):
         return [dtype_kind(self._values.dtype)] * len(positions)
 
     def _source(self, positions: list[int]) -> Any:
-        every = positions == list(range(len(self.names)))
+        every = positions == self._in_order
         if not isinstance(self._values, np.ndarray):
             return self._values if every else self._values[:, positions]
         if self._values.dtype.kind in "fiub":

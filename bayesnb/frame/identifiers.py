@@ -28,6 +28,8 @@ def find_identifiers(tables: Sequence[Table], names: Sequence[Hashable]) -> list
     for kinds in (table.kinds(names) for table in tables):
         if "factor" in kinds:
             text.update(name for name, kind in zip(names, kinds, strict=True) if kind == "factor")
+    if not text and str not in set(map(type, names)):
+        return []
     suspects = [x for x in names if x in text or (isinstance(x, str) and _is_suspect(x))]
     return [name for name in suspects if _identifies(tables, name, name in text)]
 
@@ -46,6 +48,8 @@ def _identifies(tables: Sequence[Table], name: Hashable, is_text: bool) -> bool:
         _refuse_copy(tables[0], str(name)[:-2], name)
     if str(name).startswith("Unnamed: ") and all(pd.isna(piece).all() for piece in pieces):
         return True
+    if isinstance(pieces[0], pd.Categorical):
+        return False
     if is_text:
         _refuse_unsplit(tables[0], name, pieces[0])
         filled = (x for x in pieces if not pd.isna(x[:_FEWEST_ROWS]).all())
@@ -63,7 +67,7 @@ def _identifies(tables: Sequence[Table], name: Hashable, is_text: bool) -> bool:
 
 def _all_differ(pieces: list[Any], name: Hashable) -> bool:
     first = [x for x in pieces[0][: 2 * _FEWEST_ROWS].tolist() if isinstance(x, str)]
-    if isinstance(pieces[0], pd.Categorical) or len(set(first)) < len(first):
+    if len(set(first)) < len(first):
         return False
     whole = (
         pieces[0] if len(pieces) == 1 else np.concatenate([np.asarray(x, object) for x in pieces])

@@ -115,7 +115,8 @@ class Block:
 
     def dot_observed(self, coefficients: Floats) -> Floats:
         """`dot` with 1 for every cell that is not missing, stored or not."""
-        every: Floats = coefficients[self.strip].sum(axis=0)[:, None]
+        own = coefficients[self.strip]
+        every: Floats = (np.ones(len(own)) @ own)[:, None]
         return every if self.missing is None else every - self.dot(coefficients, self.missing)
 
     def sums(self, cells: Floats | Mask, groups: Groups) -> Floats:
@@ -140,7 +141,7 @@ class _SparseNumbers(Numbers):
         return max(1, _SPARSE_BLOCK_CELLS * self.n_rows // max(self.cells, 1))
 
     def rows_for_summary(self, n_classes: int) -> int:
-        cells = max(_SPARSE_BLOCK_CELLS, 3 * n_classes * len(self.names))
+        cells = max(_SPARSE_BLOCK_CELLS, 5 * n_classes * len(self.names))
         return max(1, cells * self.n_rows // max(self.cells, 1))
 
     def strips(self) -> list[slice]:
@@ -174,8 +175,10 @@ class _SparseBlock(Block):
     def dot(self, coefficients: Floats, cells: Floats | Mask) -> Floats:
         from scipy.sparse import csr_array
 
-        shape = (len(self._starts) - 1, len(coefficients))
-        product: Floats = csr_array((cells, self._columns, self._starts), shape) @ coefficients
+        matrix: Any = csr_array((len(self._starts) - 1, len(coefficients)))
+        # Given to the constructor, slices of longer arrays would be copied.
+        matrix.data, matrix.indices, matrix.indptr = cells, self._columns, self._starts
+        product: Floats = matrix @ coefficients
         return product.T
 
     def sums(self, cells: Floats | Mask, groups: Groups) -> Floats:

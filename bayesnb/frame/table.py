@@ -36,7 +36,9 @@ class Table(ABC):
         """Without `has_labels`, the index is only our numbering of the rows."""
         self._has_labels = has_labels
         self.names, self._index, self.n_rows = names, index, len(index)
-        self._positions = dict(zip(names, range(len(names)), strict=True))
+        self._in_order = list(range(len(names)))
+        self._are_distinct = len(set(names)) == len(names)
+        self._by_name: dict[Hashable, int] = {}
         self._selected: Ints | None = None
         self._computed: Mapping[Hashable, Any] = {}
 
@@ -77,19 +79,24 @@ class Table(ABC):
         return taken
 
     def with_columns(self, computed: Mapping[Hashable, Any]) -> Table:
-        if not computed:
-            return self
         extended = copy.copy(self)
         extended._computed = {**self._computed, **computed}
         return extended
 
+    @property
+    def _positions(self) -> dict[Hashable, int]:
+        self._by_name = self._by_name or dict(zip(self.names, self._in_order, strict=True))
+        return self._by_name
+
     def positions(self, names: Sequence[Hashable]) -> list[int]:
         """Where these columns are; an error if one is absent or is there twice."""
+        if self._are_distinct and names == self.names:
+            return self._in_order
         try:
             found = list(map(self._positions.__getitem__, names))
         except KeyError:
             found = self._positions_by_text(names)
-        if len(self._positions) < len(self.names):
+        if not self._are_distinct:
             copies = Counter(self.names)
             for position in found:
                 if copies[name := self.names[position]] > 1:
@@ -120,6 +127,11 @@ class Table(ABC):
         values = self._column(self.positions([name])[0])
         return values if self._selected is None else values.take(self._selected)
 
+    def _in_use(self, names: Sequence[Hashable]) -> list[Any]:
+        if self._selected is None and self._is_stored(names):
+            return list(map(self._column, self.positions(names)))
+        return list(map(self.column, names))
+
     def _is_stored(self, names: Sequence[Hashable]) -> bool:
         return not self._computed or self._computed.keys().isdisjoint(names)
 
@@ -146,7 +158,7 @@ class Table(ABC):
         return Numbers(names, source, self.n_rows, self.row_label, selected)
 
     def factors(self, names: Sequence[Hashable]) -> list[Factor]:
-        columns = [(self.column(name), name) for name in names]
+        columns = list(zip(self._in_use(names), names, strict=True))
         uncoded = sum(not isinstance(values, pd.Categorical | Factor) for values, _ in columns)
         return parallel.run(lambda pair: read_factor(*pair), columns, uncoded * self.n_rows)
 
@@ -159,6 +171,6 @@ class Table(ABC):
             gaps = np.flatnonzero(np.isnan(stored.data))
             rows[np.searchsorted(stored.indptr, gaps, "right") - 1] = True
             return rows
-        for values in map(self.column, names):
+        for values in self._in_use(names):
             rows |= values.codes < 0 if isinstance(values, Factor) else pd.isna(values)
         return rows

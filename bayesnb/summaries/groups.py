@@ -21,19 +21,21 @@ class Groups:
         return Groups(self.codes[rows], weights, self.n_classes)
 
     def totals(self) -> Floats:
+        if self.weights is None and self._order is not None:
+            return self._every_size.astype(np.float64)
         return np.bincount(self.codes, self.weights, self.n_classes).astype(np.float64)
 
     def sort(self, cells: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
         """`cells`, whose last axis is rows, in class order; sets the attributes for the runs."""
         if self._order is None:
-            sizes = np.bincount(self.codes, minlength=self.n_classes)
-            self.present = np.flatnonzero(sizes)
-            self.sizes = sizes[self.present]
-            self.starts = np.cumsum(self.sizes) - self.sizes
-            order = np.argsort(self.codes, kind="stable")
+            self._every_size = np.bincount(self.codes, minlength=self.n_classes)
+            (self.present,) = self._every_size.nonzero()
+            self.sizes = self._every_size[self.present]
+            self.starts = self.sizes.cumsum() - self.sizes
+            order = self.codes.argsort(kind="stable")
             self.sorted_weights = None if self.weights is None else self.weights.take(order)
             self._order = order
-        return cells.take(self._order, axis=-1)
+        return cells.take(self._order, axis=-1, mode="clip")
 
     def runs(self) -> list[tuple[int, slice]]:
         """Each class that has rows, and where they are once sorted."""
@@ -48,6 +50,8 @@ class Groups:
 
     def by_class(self, per_run: Floats) -> Floats:
         """Columns by runs, as classes by columns with 0 for a class without rows."""
+        if len(self.present) == self.n_classes:
+            return per_run.T.copy()
         full = np.zeros((self.n_classes, len(per_run)))
         full[self.present] = per_run.T
         return full

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import reduce
 
 import numpy as np
 
@@ -30,8 +29,14 @@ class Moments(ArraySummary):
 
     def overall(self) -> Moments:
         """All classes as one."""
-        fields = zip(self.count[:, None], self.mean[:, None], self.squares[:, None], strict=True)
-        return reduce(Moments.merge, (Moments(*one_class) for one_class in fields))
+        count = self.count.sum(axis=0, keepdims=True)
+        # Measuring from the heaviest class keeps a constant exact.
+        origin = self.mean[self.count.argmax(axis=0), np.arange(count.shape[1])]
+        gaps = self.mean - origin
+        shift = (self.count * gaps).sum(axis=0) / np.where(count > 0, count, 1)
+        gaps -= shift
+        squares = (self.squares + self.count * gaps * gaps).sum(axis=0, keepdims=True)
+        return Moments(count, origin + shift, squares)
 
     def without(self, values: Floats, groups: Groups) -> Moments:
         """For each row of `values`, its class less that row; NaN where this loses digits."""

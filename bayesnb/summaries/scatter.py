@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import accumulate
 
 import numpy as np
 
@@ -99,8 +100,9 @@ class Scatter(Summary):
         return len(self.levels) == n_columns and shapes == expected and self.count.min() >= 0
 
     def factors(self) -> Iterator[tuple[int, Levels, Floats]]:
-        totals = np.split(self.count @ self.mean, np.cumsum(list(map(width, self.levels))))
-        return ((j, own, totals[j]) for j, own in enumerate(self.levels) if own is not None)
+        for j, end in enumerate(accumulate(map(width, self.levels))):
+            if (own := self.levels[j]) is not None:
+                yield j, own, self.count @ self.mean[:, end - len(own) : end]
 
 
 def width(levels: Levels | None) -> int:

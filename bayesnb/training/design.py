@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
+from operator import not_
 
 from bayesnb.errors import DataError, Notes, show, show_all
 from bayesnb.formula.caller import Functions
@@ -63,6 +65,8 @@ class Design:
 
     def completed(self, table: Table, training: bool = False) -> Table:
         """`table` with the computed columns."""
+        if not self.computed:
+            return table
         evaluator = self.evaluator(table, training)
         return table.with_columns(
             {
@@ -90,7 +94,7 @@ def resolve(
     table, notes = tables[0], Notes()
 
     def actual(names: Sequence[Hashable]) -> list[Hashable]:
-        return [table.names[position] for position in table.positions(names)]
+        return [table.names[position] for position in table.positions(names)] if names else []
 
     response = formula.response if formula else None
     outcome = actual(columns_of(response.node)) if response else []
@@ -100,19 +104,21 @@ def resolve(
     for adds, term in formula.steps if formula else [(True, DOT)]:
         used = actual([c for variable in term.variables for c in columns_of(variable.node)])
         if term == DOT:
-            step = dict.fromkeys(x for x in table.names if x not in left_out)
-            terms = (
-                {**terms, **step, **terms}
-                if adds
-                else {k: terms[k] for k in terms if k not in step}
-            )
+            step: dict[object, Term | None] = dict.fromkeys(table.names)
+            for name in left_out:
+                del step[name]
+            if adds:
+                terms = terms | step | terms if terms else step
+            else:
+                terms = {key: terms[key] for key in terms if key not in step}
         elif not adds:
             terms.pop(term.identity if term.column is None else used[0], None)
         elif leaked := set(used).intersection(outcome):
             raise DataError(f"{show_all(leaked)} is the response, so it cannot be a predictor too.")
         else:
             terms[term.identity if term.column is None else used[0]] = term
-    identifiers = find_identifiers(tables, [key for key, term in terms.items() if term is None])
+    unnamed = tuple(compress(terms, map(not_, terms.values())))
+    identifiers = find_identifiers(tables, unnamed)
     notes.add(
         "These columns only identify rows, or are blank, so they were left out: {}. To use one, "
         "name it in the formula.",
@@ -127,6 +133,9 @@ def resolve(
 
 
 def _design(response: Variable | None, terms: dict[object, Term | None]) -> Design:
+    name = response.name if response else "Y"
+    if not any(terms.values()):
+        return Design(response, name, tuple(terms), {}, {})
     variables: list[Hashable] = []
     computed: dict[Hashable, tuple[Variable, ...]] = {}
     joints: dict[str, tuple[Hashable, ...]] = {}
@@ -146,7 +155,6 @@ def _design(response: Variable | None, terms: dict[object, Term | None]) -> Desi
             members += [variable.name for variable in term.variables] if term.variables[1:] else []
     if computed or joints:
         _refuse_repeats(variables + members)
-    name = response.name if response else "Y"
     return Design(response, name, tuple(variables), computed, joints)
 
 

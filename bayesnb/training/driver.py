@@ -7,7 +7,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from bayesnb.errors import DataError, Notes
@@ -126,5 +125,5 @@ def open_source(data: Any, labels: Any, weights: Any, subset: Any, progress: boo
 def is_chunks(data: Any) -> bool:
     if isinstance(data, list | tuple):
         return len(data) > 0 and hasattr(data[0], "columns")
-    is_whole = isinstance(data, Mapping | str | np.ndarray) or hasattr(data, "shape")
+    is_whole = hasattr(data, "shape") or isinstance(data, Mapping | str)
     return not is_whole and (callable(data) or isinstance(data, Iterable))

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
+from bayesnb.arrays import where
 from bayesnb.errors import DataError, Notes, show
 from bayesnb.families.base import Estimate, Family, Setting
 from bayesnb.frame.holders import as_table
@@ -76,6 +77,10 @@ class Model:
         return dict(map(by_variable.__getitem__, self.recipe.design.variables))
 
     @cached_property
+    def class_index(self) -> pd.Index:
+        return self.classes.index()
+
+    @cached_property
     def class_dtype(self) -> pd.CategoricalDtype:
         return pd.CategoricalDtype(self.classes.index(), ordered=self.classes.ordered)
 
@@ -119,7 +124,7 @@ def _check_rows(recipe: Recipe, digest: Digest) -> None:
         raise DataError(
             f"There are no rows to fit{': ' if causes else ''}{' and '.join(causes)}.{advice}"
         )
-    for k in np.flatnonzero((digest.rows > 1) & (digest.counts <= 1 + 1e-9)):
+    for k in where((digest.rows > 1) & (digest.counts <= 1 + 1e-9)):
         raise DataError(
             f"The weights of class {show(digest.classes.labels[k])} total {digest.counts[k]:g}. "
             "Weights are frequencies: rescale them, for example to sum to the number of rows."

@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -79,17 +80,10 @@ def read_options(method: str, given: Mapping[str, Any]) -> Options:
     if not isinstance(kernel, bool | np.bool_ | str):
         raise TypeError(f"kernel is True, False or a kernel's name; not {show(kernel)}.")
     laplace = number_option("laplace", values["laplace"])
-    density = families.kde(
-        kernel if isinstance(kernel, str) else "gaussian", values["bw"], values["adjust"]
-    )
-    shared = {
-        "laplace": laplace,
-        "kernel": density.kernel,
-        "bw": density.bw or "nrd0",
-        "adjust": density.adjust,
-    }
-    factors = families.categorical(laplace)
-    numbers = density.with_defaults(shared) if kernel else families.gaussian()
+    bw, adjust = values["bw"], values["adjust"]
+    bw = bw if isinstance(bw, str) else number_option("bw", bw, positive=True)
+    adjust = number_option("adjust", adjust, positive=True)
+    shared, numbers, factors = _default_families(kernel, laplace, bw, adjust)
     by_kind: dict[Kind, Family] = {"number": numbers, "factor": factors, "flag": factors}
     by_name, overall = {}, None
     if isinstance(family, Mapping):
@@ -108,6 +102,16 @@ def read_options(method: str, given: Mapping[str, Any]) -> Options:
         subset if isinstance(subset, str) else None,
         values["na_action"],
     )
+
+
+@lru_cache(maxsize=64)
+def _default_families(
+    kernel: bool | str, laplace: float, bw: str | float, adjust: float
+) -> tuple[Mapping[str, object], Family, Family]:
+    """The options that any family may inherit, and the families of numbers and of factors."""
+    density = families.kde(kernel if isinstance(kernel, str) else "gaussian", bw, adjust)
+    shared = {"laplace": laplace, "kernel": density.kernel, "bw": bw, "adjust": adjust}
+    return shared, density if kernel else families.gaussian(), families.categorical(laplace)
 
 
 def _family(given: object) -> Family:

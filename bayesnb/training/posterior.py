@@ -11,6 +11,7 @@ import pandas as pd
 from bayesnb import limits, parallel
 from bayesnb.arrays import Floats, Ints
 from bayesnb.errors import DataError, Notes, show
+from bayesnb.frame.arrow import is_arrow_text
 from bayesnb.frame.table import Table
 from bayesnb.training.model import Model
 
@@ -117,7 +118,9 @@ def contributions(model: Model, table: Table, notes: Notes) -> dict[Hashable, Fl
 
 def as_frame(model: Model, values: Floats, index: pd.Index) -> pd.DataFrame:
     """Classes by rows, as a frame with a column for each class."""
-    columns = model.class_dtype.categories.copy(deep=True)
+    # A slice of Arrow strings is a new array of cells that cannot change; NumPy's is a view.
+    classes = model.class_index
+    columns = classes[:] if is_arrow_text(classes.array) else classes.copy(deep=True)
     return pd.DataFrame(values.T, index=index.view(), columns=columns, copy=False)
 
 

@@ -1,5 +1,6 @@
 """Jobs of one step, around a fit. Each returns numbers that can be compared."""
 
+import compileall
 import subprocess
 import sys
 
@@ -97,6 +98,8 @@ def their_chunks(chunks):
 
 
 def importing(module):
+    # An installed package has its bytecode; a checkout may not.
+    compileall.compile_dir(nb.__path__[0], quiet=1)
     return lambda _: [subprocess.run([sys.executable, "-c", f"import {module}"]).returncode]
 
 

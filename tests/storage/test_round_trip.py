@@ -146,3 +146,12 @@ def test_saving_again_gives_the_same_bytes(tmp_path):
     SPECS["learned_terms"].fit(DATA).save(tmp_path / "first.json")
     nb.load(str(tmp_path / "first.json")).save(str(tmp_path / "second.json"))
     assert (tmp_path / "first.json").read_bytes() == (tmp_path / "second.json").read_bytes()
+
+
+@each_spec()
+def test_many_classes_come_back_bit_for_bit(spec, tmp_path):
+    """NumPy adds eight or more numbers in an order that depends on the array's layout."""
+    data = varied(3000).assign(y=np.arange(3000) % 20)
+    fit = spec.fit(data)
+    fit.save(tmp_path / "model.json")
+    assert nb.load(tmp_path / "model.json").predict(data, "log").equals(fit.predict(data, "log"))
