@@ -21,6 +21,8 @@ Result = TypeVar("Result")
 BLOCK_CELLS = 1 << 18
 # Below this many cells, starting threads costs more than it saves.
 _WORTH_THREADS = 1 << 18
+# Tasks smaller than this spend their time in Python, where threads only wait for each other.
+_WORTH_A_THREAD = 1 << 14
 _RUNS = 16
 _this_thread = threading.local()
 
@@ -41,7 +43,8 @@ def run(task: Callable[[Item], Result], items: Sequence[Item], cells: int) -> li
         with np.errstate(all="ignore"):
             return task(item)
 
-    if len(items) < 2 or cells < _WORTH_THREADS or getattr(_this_thread, "alone", False):
+    is_small = cells < max(_WORTH_THREADS, len(items) * _WORTH_A_THREAD)
+    if len(items) < 2 or is_small or getattr(_this_thread, "alone", False):
         with np.errstate(all="ignore"):
             return list(map(task, items))
     with _BLAS.lend_threads() as threads:

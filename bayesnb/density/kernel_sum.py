@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from math import inf, log, pi
 
 import numpy as np
@@ -10,7 +11,7 @@ from bayesnb.arrays import Floats, Ints
 from bayesnb.density.kernels import Kernel
 from bayesnb.summaries.points import Points
 
-_PAIRS_AT_ONCE = 1 << 16
+_PAIRS_AT_ONCE = 1 << 17
 # Gaussian terms that together fall this many log units below the nearest one are left out.
 _NEGLIGIBLE = 18
 
@@ -31,6 +32,10 @@ class KernelSum:
         self.values, self.shares = points.values, points.masses() / mass
         self._padded = np.concatenate([[-inf], self.values, [inf]])
 
+    @cached_property
+    def _running(self) -> Floats:
+        return np.concatenate([[0], np.cumsum(self.shares)])
+
     def _reflected(self, points: Points) -> Points:
         images = [points]
         for end in filter(np.isfinite, self.bounds):
@@ -45,8 +50,7 @@ class KernelSum:
             return self._gaussian(x) - log(self.bandwidth) - 0.5 * log(2 * pi)
         first, stop = self._window(x, self.kernel.reach * self.bandwidth)
         if self.kernel.name == "rectangular":
-            running = np.concatenate([[0], np.cumsum(self.shares)])
-            sums = (running[stop] - running[first]) / (2 * self.kernel.reach)
+            sums = (self._running[stop] - self._running[first]) / (2 * self.kernel.reach)
         else:
             sums = self._sums(x, first, stop, None)
         logs: Floats = np.log(np.maximum(sums, 0))

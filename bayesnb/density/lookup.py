@@ -104,13 +104,16 @@ class _Table:
         nearest = np.rint(position)
         position -= nearest
         nodes, (levels, slopes, curvatures) = nearest.astype(np.intp), self._parabolas
-        result = curvatures.take(nodes, axis=1, mode="clip")
-        term = np.empty_like(result)
+        result = curvatures.take(nodes, axis=1)
         for coefficients in (slopes, levels):
             result *= position
-            result += coefficients.take(nodes, axis=1, mode="clip", out=term)
+            result += coefficients.take(nodes, axis=1)
         unknown = np.isnan(result)
+        # Searches for values in order are several times quicker.
+        doubtful = np.flatnonzero(unknown.any(axis=0))
+        doubtful = doubtful[x[doubtful].argsort()]
+        unknown = unknown.take(doubtful, axis=1)
         for k in np.flatnonzero(unknown.any(axis=1)):
-            rows = np.flatnonzero(unknown[k])
+            rows = doubtful[unknown[k]]
             result[k, rows] = self._exact(self._densities[k], x[rows])
         return result  # type: ignore[no-any-return]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -120,7 +121,12 @@ class Chunks(Source):
     ) -> Result:
         stack: list[Result] = []
         count = filled = 0
-        for number, rows in enumerate(tracked(self._next_pass(), "chunks", self._progress), 1):
+        chunks = self._next_pass()
+        for number in tracked(itertools.count(1), "chunks", self._progress):
+            # The last chunk is let go before the next is read, so only one is in memory.
+            rows = None
+            if (rows := next(chunks, None)) is None:
+                break
             if not rows.table.n_rows:
                 continue
             count, filled = count + rows.table.n_rows, filled + 1

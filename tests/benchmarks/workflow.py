@@ -3,13 +3,15 @@
 import compileall
 import subprocess
 import sys
+import tempfile
 
 import numpy as np
+from matplotlib import pyplot
 from sklearn import feature_selection, metrics, model_selection, naive_bayes
 
 import bayesnb as nb
 from tests.benchmarks.data import Shape
-from tests.benchmarks.models import BIG, IRIS, Job, as_codes
+from tests.benchmarks.models import BIG, IRIS, SMALL, Job, as_codes
 from tests.benchmarks.peers import Python, R
 
 LAPLACES = [0.5, 2, 8, 32]
@@ -107,6 +109,27 @@ def with_fit(data):
     return nb.naive_bayes("y ~ .", data.frame), data.frame
 
 
+def kernel_from_scratch(data):
+    return nb.naive_bayes("y ~ .", data.frame, kernel=True).predict(data.x, "raw")
+
+
+def with_their_fit(data):
+    return naive_bayes.GaussianNB().fit(data.x, data.codes), data.x
+
+
+def saved_and_loaded(pair):
+    with tempfile.TemporaryDirectory() as folder:
+        pair[0].save(f"{folder}/model.json")
+        return nb.load(f"{folder}/model.json").apriori
+
+
+def drawn(figure):
+    figure.canvas.draw()
+    pyplot.close(figure)
+    return [len(figure.axes)]
+
+
+R_KERNEL = "predict(naivebayes::naive_bayes(x, y, usekernel = TRUE), x, type = 'prob')"
 PAIRS, MEDIUM = Shape(predictors=2, classes=2), Shape(rows=100_000)
 # fmt: off
 JOBS = [
@@ -125,16 +148,30 @@ JOBS = [
     job("importance", Shape("factor", 200_000),
         lambda d: nb.importance("y ~ .", d.frame)["information_gain"][d.x.columns],
         sklearn(their_importance, view=as_codes)),
+    job("classes", BIG, lambda pair: pair[0].predict(pair[1]).cat.codes,
+        sklearn(lambda pair: pair[0].predict(pair[1]), view=with_their_fit), view=with_fit),
+    job("small kernel, fit and first posteriors", SMALL, kernel_from_scratch,
+        R("naivebayes", R_KERNEL, tolerance=0.05)),
+    job("wide kernel, fit and first posteriors", Shape(rows=500, predictors=300, classes=3),
+        kernel_from_scratch, R("naivebayes", R_KERNEL, tolerance=0.05)),
     job("chunks", BIG, our_chunks, sklearn(their_chunks, view=in_chunks), view=in_chunks),
     job("update", BIG, our_updates, sklearn(their_chunks, view=in_chunks), view=in_chunks),
     job("r.sample, 700,000", Shape(predictors=1),
         lambda d: nb.r.set_seed(1).sample(range(1, len(d.y) + 1), len(d.y) * 7 // 10),
         R("R", "{set.seed(1); sample(length(y), length(y) * 7 / 10)}"), target=0),
+    job("r.rnorm", Shape(predictors=1), lambda d: nb.r.set_seed(1).rnorm(len(d.y)),
+        R("R", "{set.seed(1); rnorm(length(y))}"), target=0),
     job("r.table", Shape("factor", predictors=1), lambda d: nb.r.table(d.x["x0"], d.y),
         R("R", "table(x$x0, y)")),
     job("explain", MEDIUM, lambda pair: pair[0].explain(pair[1]), view=with_fit),
     job("check_assumptions", MEDIUM, lambda pair: [len(repr(nb.check_assumptions(*pair)))],
         view=with_fit),
+    job("augment", BIG, lambda pair: pair[0].augment(pair[1]).shape, view=with_fit),
+    job("summary and tidy", MEDIUM,
+        lambda pair: [len(str(pair[0].summary())), len(pair[0].tidy())], view=with_fit),
+    job("save and load", MEDIUM, saved_and_loaded, view=with_fit),
+    job("plot", IRIS, lambda pair: drawn(pair[0].plot()), view=with_fit),
+    job("plot_regions", IRIS, lambda pair: drawn(nb.plot_regions(*pair)), view=with_fit),
     job("import", IRIS, importing("bayesnb"), Python("import pandas", importing("pandas")),
         target=1 / 1.3),
 ]

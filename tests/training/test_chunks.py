@@ -209,3 +209,15 @@ def test_streamed_bins_keep_a_rare_value_apart():
         nb.naive_bayes("y ~ x", x, family="binned") for x in (pieces(data, 70_000), data)
     )
     assert_frame_equal(streamed.tables["x"], whole.tables["x"])
+
+
+def test_a_chunk_is_let_go_before_the_next_is_read():
+    earlier = []
+
+    def read(seed):
+        assert all(chunk() is None for chunk in earlier)
+        frame = varied(6000, seed)
+        earlier.append(weakref.ref(frame))
+        return frame
+
+    assert nb.naive_bayes("y ~ .", map(read, range(4))).nobs == 24_000
