@@ -60,13 +60,13 @@ def table(
     whole = frame if isinstance(frame, pd.DataFrame) else frame.to_frame()
     shown = whole.iloc[:rows, :columns]
     lines = []
+    texts = [_column(shown.iloc[:, j], alike=header) for j in range(shown.shape[1])]
     if header:
         names = [name for name in (whole.index.name, whole.columns.name) if name is not None]
         corner = " \\ ".join(map(str, names)) if names[1:] or not classes else ""
         cells = [_cell("th", _label(corner), "left")]
-        cells += [_cell("th", _label(name)) for name in shown.columns]
+        cells += [_cell("th", _label(name), texts[j][1]) for j, name in enumerate(shown.columns)]
         lines.append(f'<tr style="background:none;border-bottom:{_RULE}">{"".join(cells)}</tr>')
-    texts = [_column(shown.iloc[:, j], alike=header) for j in range(shown.shape[1])]
     for i, label in enumerate(shown.index):
         cells = [_cell("th", _swatch(label, classes) + _label(label), "left", "normal")]
         cells += [_cell("td", column[i], align) for column, align in texts]

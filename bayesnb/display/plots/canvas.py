@@ -52,7 +52,8 @@ class Canvas:
             columns, cells = 2 if count == 4 else min(columns, count), cells or range(count)
             rows = cells[-1] // columns + 1
             inches = columns * size[0], rows * size[1]
-            self.figure = pyplot.figure(None, inches, layout="constrained", FigureClass=_ShownOnce)
+            self.figure = pyplot.figure(None, inches, FigureClass=_ShownOnce)
+            self.figure.set_layout_engine("constrained", wspace=0.05)
             self.axes = [self.figure.add_subplot(rows, columns, cell + 1) for cell in cells]
             for ax in self.axes:
                 ax.spines[["top", "right"]].set_visible(False)
