@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from bayesnb import parallel
-from bayesnb.arrays import Floats
+from bayesnb.arrays import Floats, product
 from bayesnb.families.awkward import class_spreads
 from bayesnb.families.base import Family, Setting, number_option
 from bayesnb.families.numeric import NumericEstimate, summarize_blocks
@@ -93,7 +93,7 @@ class NormalEstimate(NumericEstimate):
         if block.missing is None:
             rest = self._constant[:, strip].sum(axis=1, keepdims=True)
         else:
-            rest = self._constant[:, strip] @ (~block.missing).astype(np.float64)
+            rest = product(self._constant[:, strip], (~block.missing).astype(np.float64))
         if self._set_aside is not None:
             apart = np.flatnonzero(self._direct[strip])
             rest = rest + self._one_by_one(values[apart], apart + (strip.start or 0))
@@ -101,8 +101,8 @@ class NormalEstimate(NumericEstimate):
         values -= self._centre[strip]
         if block.missing is not None:
             np.copyto(values, 0, where=block.missing)
-        scores: Floats = self._linear[:, strip] @ values
-        scores += self._quadratic[:, strip] @ np.square(values, out=values)
+        scores = product(self._linear[:, strip], values)
+        scores += product(self._quadratic[:, strip], np.square(values, out=values))
         scores += rest
         return scores
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from bayesnb.arrays import Floats, Ints, Mask, where
+from bayesnb.arrays import Floats, Ints, Mask, product, where
 from bayesnb.errors import DataError, Notes, show, show_all
 from bayesnb.families.awkward import refuse_extreme
 from bayesnb.families.axes import Axes
@@ -164,10 +164,10 @@ class JointEstimate(Estimate):
             # The square of the row itself is the same in every class.
             whitened = offsets @ whitening[0].T
             halves = (whitened**2).sum(axis=1, keepdims=True) / 2
-            return whitened @ whitening[0] @ centred - halves  # type: ignore[no-any-return]
+            return product(whitened @ whitening[0], centred) - halves  # type: ignore[no-any-return]
         scores = np.empty((len(offsets), centred.shape[1]))
         for k, offset in enumerate(offsets):
-            z = whitening[k] @ centred
+            z = product(whitening[k], centred)
             z -= (whitening[k] @ offset)[:, None]
             np.einsum("ij,ij->j", z, z, out=scores[k])
         return constants[:, None] - scores / 2

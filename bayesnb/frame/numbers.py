@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from bayesnb import parallel
-from bayesnb.arrays import Floats, Ints, Mask, where
+from bayesnb.arrays import Floats, Ints, Mask, product, where
 from bayesnb.errors import DataError, show
 from bayesnb.summaries.groups import Groups
 
@@ -111,7 +111,7 @@ class Block:
 
     def dot(self, coefficients: Floats, cells: Floats | Mask) -> Floats:
         """Classes by rows, from `coefficients` (columns by classes) and a value for each cell."""
-        return coefficients[self.strip].T @ cells.astype(np.float64, copy=False)
+        return product(coefficients[self.strip].T, cells.astype(np.float64, copy=False))
 
     def dot_observed(self, coefficients: Floats) -> Floats:
         """`dot` with 1 for every cell that is not missing, stored or not."""
@@ -178,8 +178,8 @@ class _SparseBlock(Block):
         matrix: Any = csr_array((len(self._starts) - 1, len(coefficients)))
         # Given to the constructor, slices of longer arrays would be copied.
         matrix.data, matrix.indices, matrix.indptr = cells, self._columns, self._starts
-        product: Floats = matrix @ coefficients
-        return product.T
+        by_row: Floats = matrix @ coefficients
+        return by_row.T
 
     def sums(self, cells: Floats | Mask, groups: Groups) -> Floats:
         from scipy.sparse import coo_array

@@ -2,8 +2,10 @@
 
 import os
 import platform
+import re
 import subprocess
 from importlib.metadata import version
+from pathlib import Path
 
 from tests.benchmarks.peers import rscript
 
@@ -24,8 +26,14 @@ def table(header, rows):
     return "\n".join(" ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
 
 
+def _processor():
+    details = Path("/proc/cpuinfo")
+    found = details.exists() and re.search(r"model name\s*: (.*)", details.read_text())
+    return found[1] if found else platform.machine()
+
+
 def machine():
-    parts = [f"{os.cpu_count()} cores, {platform.machine()}", f"Python {platform.python_version()}"]
+    parts = [f"{os.cpu_count()} cores, {_processor()}", f"Python {platform.python_version()}"]
     parts += [f"{name} {version(name)}" for name in _PACKAGES]
     if rscript():
         parts.append(subprocess.check_output([rscript(), "-e", _R_VERSIONS], text=True))
