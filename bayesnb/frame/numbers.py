@@ -63,10 +63,17 @@ class Numbers:
         if isinstance(self.source, list):
             values = np.array([column[picked] for column in self.source[strip]], dtype=np.float64)
         elif isinstance(self.source, np.ndarray):
-            values = np.array(self.source[strip, picked], dtype=np.float64, order="C")
+            values = _copied(self.source[strip], picked)
         else:
             values = self.source[rows, strip].T.toarray(order="C").astype(np.float64, copy=False)
         return Block(self, values, rows, strip)
+
+
+def _copied(matrix: Any, rows: slice | Ints) -> Floats:
+    """`matrix` is columns by rows. `take` is the quicker, but would copy all of a strided one."""
+    if isinstance(rows, slice) or not matrix.flags.c_contiguous:
+        return np.array(matrix[:, rows], dtype=np.float64, order="C")
+    return np.asarray(matrix.take(rows, axis=1), dtype=np.float64)
 
 
 class Block:

@@ -8,6 +8,9 @@ import numpy as np
 
 from bayesnb.arrays import Floats, Ints
 
+# Runs of this many rows are worth a NumPy call each.
+_LONG_RUN = 1000
+
 
 class Groups:
     """Class codes and weights of some rows. Sorting by class turns class sums into run sums."""
@@ -56,6 +59,10 @@ class Groups:
         full[self.present] = per_run.T
         return full
 
-    def by_row(self, per_class: Floats) -> Floats:
-        """Classes by columns, repeated to match sorted cells."""
-        return per_class[self.present].T.repeat(self.sizes, axis=1)
+    def subtract(self, ordered: Floats, per_class: Floats) -> None:
+        """Take from each sorted cell, in place, the value for its class and column."""
+        if len(self.codes) < _LONG_RUN * len(self.present):
+            ordered -= per_class[self.present].T.repeat(self.sizes, axis=1)
+            return
+        for k, rows in self.runs():
+            ordered[:, rows] -= per_class[k, :, None]

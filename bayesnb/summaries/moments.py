@@ -64,11 +64,11 @@ def centre(values: Floats, missing: Mask | None, groups: Groups) -> tuple[Floats
         observed = cells == cells
         count = groups.sums(observed)
         origin = np.nan_to_num(groups.by_class(np.fmax.reduceat(cells, groups.starts, axis=1)))
-    cells -= groups.by_row(origin)
+    groups.subtract(cells, origin)
     if observed is not None:
         np.fmin(cells, 0.0, out=cells)
     shift = groups.sums(cells) / np.where(count > 0, count, 1)
-    cells -= groups.by_row(shift)
+    groups.subtract(cells, shift)
     if observed is not None:
         cells *= observed
     return count, origin + shift, cells
