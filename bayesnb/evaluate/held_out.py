@@ -21,11 +21,12 @@ from bayesnb.formula.evaluator import learners
 from bayesnb.progress import tracked
 from bayesnb.summaries.groups import Groups
 from bayesnb.training import posterior
+from bayesnb.training.audit import audit
 from bayesnb.training.cases import Rows, needs_complete_rows
 from bayesnb.training.digest import Digest, digest_rows, merge_digests
 from bayesnb.training.driver import fit_recipe
 from bayesnb.training.learning import learn, quantile_binned
-from bayesnb.training.model import Model, audit
+from bayesnb.training.model import Model
 from bayesnb.training.priors import rule_weights
 from bayesnb.training.recipe import Recipe
 from bayesnb.training.sources import Memory, naming

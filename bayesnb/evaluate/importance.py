@@ -11,9 +11,9 @@ import pandas as pd
 from bayesnb.arrays import Floats
 from bayesnb.errors import Notes
 from bayesnb.families.binned import binned
+from bayesnb.training.audit import audit
 from bayesnb.training.driver import fit_recipe, prepare
 from bayesnb.training.learning import learn
-from bayesnb.training.model import audit
 
 _MEASURES = ["information_gain", "gain_ratio", "gini_gain"]
 

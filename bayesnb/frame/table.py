@@ -14,6 +14,7 @@ import pandas as pd
 from bayesnb import parallel
 from bayesnb.arrays import Ints, Mask
 from bayesnb.errors import DataError, show
+from bayesnb.frame.absent import absent_column
 from bayesnb.frame.columns import (
     Factor,
     Kind,
@@ -22,7 +23,6 @@ from bayesnb.frame.columns import (
     read_factor,
     read_numbers,
 )
-from bayesnb.frame.misreads import absent_column
 from bayesnb.frame.numbers import Numbers
 from bayesnb.frame.rows import aligned
 

@@ -9,17 +9,18 @@ from typing import Any
 
 import pandas as pd
 
-from bayesnb.errors import DataError, Notes
+from bayesnb.errors import DataError, Notes, show
 from bayesnb.formula.caller import capture
 from bayesnb.formula.parser import parse_formula
 from bayesnb.frame.holders import as_table, is_contingency_table
 from bayesnb.frame.rows import read_mask
+from bayesnb.training.audit import audit
 from bayesnb.training.cases import Rows
 from bayesnb.training.cluster import Cluster, is_dask_frame
 from bayesnb.training.design import note_shared_columns, resolve
 from bayesnb.training.digest import digest_rows, merge_digests
 from bayesnb.training.learning import learn
-from bayesnb.training.model import Model, audit
+from bayesnb.training.model import Model
 from bayesnb.training.options import call_text, read_options
 from bayesnb.training.priors import labelled_prior
 from bayesnb.training.recipe import Recipe
@@ -65,6 +66,8 @@ def prepare(
     notes.include(found)
     if isinstance(y, pd.Series) and y.name is not None:
         design = replace(design, response_name=y.name)
+        if isinstance(x, pd.DataFrame) and y.name in design.variables and x[y.name].equals(y):
+            raise DataError(f"x holds the response, {show(y.name)}. Drop that column from x.")
     if method == "naive_bayes":
         note_shared_columns(design, notes)
     recipe = Recipe(design, options, call_text(method, formula if by_formula else None, given))

@@ -13,13 +13,6 @@ from bayesnb.arrays import where
 from bayesnb.errors import DataError, Notes, show
 from bayesnb.families.base import Estimate, Family, Setting
 from bayesnb.frame.holders import as_table
-from bayesnb.frame.misreads import (
-    check_lone_classes,
-    check_response_spellings,
-    note_predictor_spellings,
-    refuse_numbers_as_text,
-    refuse_repeated_header,
-)
 from bayesnb.frame.table import Table
 from bayesnb.training.digest import Digest
 from bayesnb.training.priors import class_priors
@@ -128,28 +121,4 @@ def _check_rows(recipe: Recipe, digest: Digest) -> None:
         raise DataError(
             f"The weights of class {show(digest.classes.labels[k])} total {digest.counts[k]:g}. "
             "Weights are frequencies: rescale them, for example to sum to the number of rows."
-        )
-
-
-def audit(recipe: Recipe, digest: Digest, notes: Notes) -> None:
-    """Refuse, or note, what the whole of the data shows to have been misread or dropped."""
-    response = recipe.design.response_name
-    check_response_spellings(response, digest.classes)
-    if digest.kinds:
-        recipe.check_kinds(digest.kinds)
-    columns = [(response, digest.classes)]
-    for part in digest.parts.values():
-        for j, levels, totals in part.summary.factors():
-            refuse_numbers_as_text(part.names[j], levels, totals)
-            for own in levels.parts or [levels]:
-                note_predictor_spellings(part.names[j], own, notes)
-            columns.append((part.names[j], levels))
-    refuse_repeated_header(columns)
-    check_lone_classes(response, digest.classes, digest.rows, notes)
-    if digest.unlabelled:
-        notes.add("Rows with a missing response were dropped: {}.", f"{digest.unlabelled:,}")
-    if digest.incomplete and recipe.options.na_action == "pass":
-        notes.add(
-            f"{recipe.options.method} needs complete rows, so the others were dropped: {{}}.",
-            f"{digest.incomplete:,}",
         )

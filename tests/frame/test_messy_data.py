@@ -2,9 +2,11 @@
 
 import io
 import re
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
+import pyarrow
 import pytest
 
 import bayesnb as nb
@@ -68,6 +70,36 @@ def test_near_duplicate_classes_are_refused_unless_declared(spelling):
 def test_accents_that_print_alike_are_shown_apart():
     with pytest.raises(nb.DataError, match=r"'Ade\\u0301lie'"):
         nb.naive_bayes("y ~ x", {"y": ["Ad\xe9lie", "Ade\u0301lie"] * 2, "x": [1, 2, 3, 5]})
+
+
+@pytest.mark.parametrize(
+    "form", ["%Y-%m-%d", "%m/%d/%y", "%d.%m.%Y", "%d-%b-%Y", "%Y-%m-%dT%H:%M:%SZ", "%I:%M %p"]
+)
+def test_dates_left_as_text_are_refused_unless_declared(form):
+    data = IRIS.assign(day=pd.date_range("2020", periods=15, freq="25h").repeat(10).strftime(form))
+    with pytest.raises(nb.DataError, match="'day' holds dates"):
+        nb.naive_bayes("Species ~ .", data)
+    assert nb.naive_bayes("Species ~ factor(day)", data).tables["factor(day)"].shape == (3, 15)
+
+
+def test_months_and_ranges_are_ordinary_levels():
+    months, ages = [f"2020-{i:02}" for i in range(1, 16)], [f"{i}-{i + 9}" for i in range(15)]
+    fit = nb.naive_bayes("Species ~ m + a", IRIS.assign(m=months * 10, a=ages * 10))
+    assert [table.shape for table in fit.tables.values()] == [(3, 15)] * 2
+
+
+@pytest.mark.parametrize("mark", ["", " ", "?"])
+def test_a_mark_for_unknown_is_not_silently_a_label(mark):
+    data = {"marked": ["u", "v", mark] * 2, "signs": ["+", "-"] * 3}
+    with pytest.raises(nb.DataError, match="na_values="):
+        nb.naive_bayes("marked ~ signs", data)
+    with pytest.warns(nb.BayesnbWarning, match="kept as levels.*'marked'"):
+        nb.naive_bayes("signs ~ marked", data)
+
+
+def test_the_response_cannot_leak_in_through_x():
+    with pytest.raises(nb.DataError, match="x holds the response, 'Species'"):
+        nb.naive_bayes(IRIS, IRIS["Species"])
 
 
 def test_a_row_of_totals_is_not_a_class():
@@ -173,3 +205,16 @@ def test_many_rows_of_text_give_the_counts_of_pandas():
     want = pd.crosstab(frame["y"], frame["f"], normalize="index")
     for dtype in (object, "string[python]", "string[pyarrow]"):
         close(nb.naive_bayes("y ~ f", frame.astype({"f": dtype})).tables["f"], want)
+
+
+@pytest.mark.parametrize("kind", ["string", "large_string"])
+@pytest.mark.parametrize("cuts", [[0, 8], [0, 3, 3, 5, 8]])
+def test_arrow_text_in_any_number_of_pieces(kind, cuts):
+    words = [None, "v", "v", "u", None, "w", "u", "v"]
+    cells = pyarrow.chunked_array([words[a:b] for a, b in pairwise(cuts)], kind)
+    data = pd.DataFrame({"y": list("abababab"), "f": pd.arrays.ArrowExtensionArray(cells)})
+    fit = nb.naive_bayes("y ~ f", data)
+    close(fit.tables["f"], [[1 / 2, 1 / 2, 0], [1 / 4, 2 / 4, 1 / 4]])
+    close(fit.predict(data[:1], "raw"), [[0.5, 0.5]])
+    none = pd.arrays.ArrowExtensionArray(pyarrow.chunked_array([], kind))
+    assert fit.predict(pd.DataFrame({"f": none})).empty
