@@ -26,7 +26,7 @@ from bayesnb.summaries.moments import Moments
 from bayesnb.summaries.points import Points
 from bayesnb.summaries.samples import NO_SAMPLE, Sample, Samples
 
-_LARGEST_HEAP = 1 << 15
+_LARGEST_HEAP = 1 << 14
 
 
 @dataclass(frozen=True)

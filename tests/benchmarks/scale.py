@@ -31,13 +31,6 @@ def answer(fit, files):
     return fit.predict(pd.read_parquet(files[0])[:500], "raw")
 
 
-def read_only(files):
-    start = time.perf_counter()
-    for file in files:
-        pd.read_parquet(file)
-    return time.perf_counter() - start
-
-
 def in_memory(files, kernel):
     """Seconds a row, and the answer."""
     frame = pd.concat(map(pd.read_parquet, files))
@@ -46,10 +39,20 @@ def in_memory(files, kernel):
 
 
 def in_chunks(files, kernel):
+    """Seconds in all, seconds of those spent reading, peak megabytes, and the answer."""
+    reading = []
+
+    def read(file):
+        start = time.perf_counter()
+        frame = pd.read_parquet(file)
+        reading.append(time.perf_counter() - start)
+        return frame
+
     start = time.perf_counter()
-    fit = nb.naive_bayes("y ~ .", map(pd.read_parquet, files), kernel=kernel, progress=False)
+    fit = nb.naive_bayes("y ~ .", map(read, files), kernel=kernel, progress=False)
     seconds = time.perf_counter() - start
-    return seconds, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3, answer(fit, files)
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3
+    return seconds, sum(reading), peak, answer(fit, files)
 
 
 def on_dask(files, kernel, workers):
@@ -73,11 +76,11 @@ def apart(function, *arguments):
 def rows_of_table(files):
     tenth = files[: len(files) // 10]
     for family, kernel in (("normal", False), ("kernel", True)):
-        rate, whole = apart(in_memory, tenth, kernel)
         for part in (tenth, files):
+            rate, whole = apart(in_memory, tenth, kernel)
             rows = len(part) * FILE_ROWS
-            least = apart(read_only, part) + rate * rows
-            seconds, peak, streamed = apart(in_chunks, part, kernel)
+            seconds, reading, peak, streamed = apart(in_chunks, part, kernel)
+            least = reading + rate * rows
             if part is tenth:
                 require_agreement(family, "chunks", whole, streamed, 0.01 if kernel else 1e-9)
             figures = [f"{seconds:.1f}", f"{peak:.0f}", f"{least:.1f}", f"{seconds / least:.2f}"]
