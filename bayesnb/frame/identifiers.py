@@ -28,7 +28,7 @@ def find_identifiers(tables: Sequence[Table], names: Sequence[Hashable]) -> list
     for kinds in (table.kinds(names) for table in tables):
         if "factor" in kinds:
             text.update(name for name, kind in zip(names, kinds, strict=True) if kind == "factor")
-    if not text and str not in set(map(type, names)):
+    if not text and not any(issubclass(kind, str) for kind in set(map(type, names))):
         return []
     suspects = [x for x in names if x in text or (isinstance(x, str) and _is_suspect(x))]
     return [name for name in suspects if _identifies(tables, name, name in text)]

@@ -108,7 +108,7 @@ def _check_rows(recipe: Recipe, digest: Digest) -> None:
             if count
         ]
         if recipe.options.subset is not None and not causes:
-            causes.append(f"none is in the subset {show(recipe.options.subset)}")
+            causes.append(f"the subset {show(recipe.options.subset)} is empty or weighs nothing")
         advice = (
             " If each line ends in a separator, read the file with index_col=False."
             if digest.unlabelled

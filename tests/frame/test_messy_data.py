@@ -147,6 +147,13 @@ def test_the_dot_leaves_out_an_identifier_unless_it_is_named(frame):
     assert name in nb.naive_bayes(f"Species ~ . + `{name}`", frame).tables
 
 
+def test_an_identifier_is_found_under_numpys_strings_too():
+    frame = IRIS.reset_index()
+    frame.columns = pd.Index(list(map(np.str_, frame.columns)), dtype=object)
+    with pytest.warns(nb.BayesnbWarning, match="'index'"):
+        close(nb.naive_bayes("Species ~ .", frame).predict(IRIS, "raw"), CLEAN)
+
+
 def test_empty_rows_change_nothing():
     with pytest.warns(nb.BayesnbWarning, match="dropped: 3"):
         fit = nb.naive_bayes("Species ~ .", read(CSV + ",,,,\n" * 3))
