@@ -15,6 +15,7 @@ from bayesnb.summaries.points import Points
 # A rule sees the points, their total weight and their standard deviation.
 Rule = Callable[[Points, float, float], float]
 _ROOT_PI = sqrt(pi)
+_STEPS_PER_BANDWIDTH = 450
 
 
 def _spread(points: Points, sd: float, normal_iqr: float) -> float:
@@ -46,8 +47,7 @@ class _Pairs:
     """The distances between all pairs of points, in units of `scale`, binned and counted."""
 
     def __init__(self, points: Points, n: float, scale: float, widest: float) -> None:
-        step = widest / 450
-        longest = int(12 * widest / step)
+        step, longest = widest / _STEPS_PER_BANDWIDTH, 12 * _STEPS_PER_BANDWIDTH
         middle = float(points.quantiles([0.5])[0])
         keys, _, mass = occupied_cells(points, middle - step * scale / 2, step * scale)
         keys, mass = keys[mass > 0], mass[mass > 0]

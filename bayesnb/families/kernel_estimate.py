@@ -65,8 +65,7 @@ class KernelEstimate(NumericEstimate):
 
     def scorer(self, table: Table, notes: Notes) -> Scorer:
         """Columns are scored one by one, so it is a column of the block that must fit the cache."""
-        rows = max(256, parallel.BLOCK_CELLS // max(len(self.setting.classes), 8))
-        return super().scorer(table, notes)._replace(block_rows=rows)
+        return super().scorer(table, notes)._replace(block_rows=parallel.BLOCK_CELLS // 8)
 
     def score(self, block: Block) -> Floats:
         refuse_outside(block, self._bounds)

@@ -123,6 +123,7 @@ class Block:
     def dot_observed(self, coefficients: Floats) -> Floats:
         """`dot` with 1 for every cell that is not missing, stored or not."""
         own = coefficients[self.strip]
+        # A product is far quicker than a sum down many short rows.
         every: Floats = (np.ones(len(own)) @ own)[:, None]
         return every if self.missing is None else every - self.dot(coefficients, self.missing)
 

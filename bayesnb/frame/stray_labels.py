@@ -71,11 +71,12 @@ def _told_apart(labels: list[Hashable]) -> str:
 
 def check_lone_classes(name: Hashable, levels: Levels, rows: Floats, notes: Notes) -> None:
     """A class of one row among many may be a spreadsheet's total, or a slip in another's label."""
-    if levels.origin != "text" or rows.max(initial=0) < _MANY_ROWS:
+    lone = where(rows == 1)[:_LONE_CLASSES_CHECKED] if levels.origin == "text" else []
+    if not lone or rows.max() < _MANY_ROWS:
         return
     common = [levels.labels[k] for k in where(rows >= _MANY_ROWS)]
     words = {plain_form(label): label for label in common if _WORD.search(str(label))}
-    for label in (levels.labels[k] for k in where(rows == 1)[:_LONE_CLASSES_CHECKED]):
+    for label in (levels.labels[k] for k in lone):
         plain = plain_form(label)
         if _TOTAL.fullmatch(plain):
             raise DataError(

@@ -17,9 +17,6 @@ from bayesnb.training.posterior import as_classes, first_best
 
 
 class _Prediction(ReadOnlyMapping[Any]):
-    def __init__(self, parts: Mapping[str, Any]) -> None:
-        super().__init__(parts, partial(_copy_of, parts))
-
     def _repr_html_(self) -> str:
         tables = (html.table(part, name) for name, part in self.items())
         return html.card("Prediction", html.side_by_side(tables))
@@ -88,7 +85,7 @@ def predict(
     parts = {"class": classes, "posterior": posterior}
     if isinstance(object, LdaFit):
         parts["x"] = object.scores(newdata)
-    return _Prediction(parts)
+    return _Prediction(parts, partial(_copy_of, parts))
 
 
 def _copy_of(parts: Mapping[str, Any], name: str) -> Any:

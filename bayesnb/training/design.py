@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import compress
-from operator import not_
 
 from bayesnb.errors import DataError, Notes, show, show_all
 from bayesnb.formula.caller import Functions
@@ -117,7 +115,7 @@ def resolve(
             raise DataError(f"{show_all(leaked)} is the response, so it cannot be a predictor too.")
         else:
             terms[term.identity if term.column is None else used[0]] = term
-    unnamed = tuple(compress(terms, map(not_, terms.values())))
+    unnamed = tuple([key for key, term in terms.items() if term is None])
     identifiers = find_identifiers(tables, unnamed)
     notes.add(
         "These columns only identify rows, or are blank, so they were left out: {}. To use one, "

@@ -71,6 +71,7 @@ class Model:
 
     @cached_property
     def class_index(self) -> pd.Index:
+        """Apart from `class_dtype`'s, whose hash table makes every slice of it slow."""
         return self.classes.index()
 
     @cached_property

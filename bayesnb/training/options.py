@@ -80,6 +80,7 @@ def read_options(method: str, given: Mapping[str, Any]) -> Options:
     if not isinstance(kernel, bool | np.bool_ | str):
         raise TypeError(f"kernel is True, False or a kernel's name; not {show(kernel)}.")
     laplace = number_option("laplace", values["laplace"])
+    # kde checks these too, but only plain values can be the key of a cache.
     bw, adjust = values["bw"], values["adjust"]
     bw = bw if isinstance(bw, str) else number_option("bw", bw, positive=True)
     adjust = number_option("adjust", adjust, positive=True)
