@@ -1,22 +1,22 @@
 """Naive Bayes for statisticians who move R work to Python."""
 
 from bayesnb import datasets, families, r
-from bayesnb.density.result import Density
-from bayesnb.discriminant import LdaFit, QdaFit, lda, qda
-from bayesnb.errors import BayesnbWarning, DataError
+from bayesnb.classifiers.base import Fit
+from bayesnb.classifiers.discriminant import LdaFit, QdaFit, lda, qda
+from bayesnb.classifiers.naive_bayes import naive_bayes
+from bayesnb.classifiers.naive_fit import NaiveBayesFit
+from bayesnb.core.errors import BayesnbWarning, DataError
 from bayesnb.evaluate.assumptions import check_assumptions
 from bayesnb.evaluate.confusion import ConfusionMatrix, confusion_matrix
 from bayesnb.evaluate.cross_validation import CrossValidation, cross_validate
 from bayesnb.evaluate.findings import Assumptions
 from bayesnb.evaluate.importance import importance
-from bayesnb.evaluate.plots import plot_explanation, plot_importance
 from bayesnb.evaluate.roc import Roc, classify, roc
 from bayesnb.evaluate.tuning import Tuning, tune
-from bayesnb.fit import naive_bayes
+from bayesnb.families.kde.density import Density
 from bayesnb.loading import load
-from bayesnb.naive_fit import NaiveBayesFit
-from bayesnb.regions.plots import partimat, plot_regions
-from bayesnb.result import Fit
+from bayesnb.plots.explanation import plot_explanation, plot_importance
+from bayesnb.plots.regions.functions import partimat, plot_regions
 
 __all__ = [
     "Assumptions",

@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from bayesnb.errors import DataError, show
-from bayesnb.result import Fit
+from bayesnb.classifiers.base import Fit
+from bayesnb.core.errors import DataError, show
 
 
 def load(path: str | os.PathLike[str]) -> Fit:

@@ -9,7 +9,7 @@ import bayesnb as nb
 from bayesnb.families import binned, categorical, gaussian, kde
 from tests.support import mixed
 
-allow_warnings = pytest.mark.filterwarnings("ignore::bayesnb.errors.BayesnbWarning")
+allow_warnings = pytest.mark.filterwarnings("ignore::bayesnb.BayesnbWarning")
 
 
 def varied(rows=300, seed=0):

@@ -14,19 +14,18 @@ import bayesnb as nb
 PACKAGE = Path(nb.__file__).parent
 # A module may import its own folder, and anything on an earlier line.
 LAYERS = [
-    "errors arrays parallel progress",
-    "immutable levels limits",
+    "core plots.__init__",
     "summaries",
-    "frame",
-    "display.palette display.text display.html formula density",
+    "data",
+    "display.palette display.text display.html formula",
     "families",
-    "training",
-    "storage display",
-    "result",
-    "naive_fit discriminant",
-    "fit loading",
-    "evaluate regions",
-    "r datasets",
+    "model",
+    "fitting",
+    "storage display plots",
+    "classifiers",
+    "evaluate plots.explanation plots.regions.functions",
+    "r datasets sklearn",
+    "loading",
     "__init__",
 ]
 RANKS = {name: rank for rank, line in enumerate(LAYERS) for name in line.split()}
@@ -44,7 +43,10 @@ def imports(path):
 def own_imports(module):
     inner = (x.removeprefix("bayesnb.") for x in imports(MODULES[module]) if x[:8] == "bayesnb.")
     for name in inner:
-        yield next(x for x in (name, f"{name}.__init__", name.rpartition(".")[0]) if x in MODULES)
+        parent = name.rpartition(".")[0]
+        yield next(
+            x for x in (name, f"{name}.__init__", parent, f"{parent}.__init__") if x in MODULES
+        )
 
 
 def rank(module):
@@ -57,7 +59,7 @@ def test_imports_run_one_way():
     assert set(TopologicalSorter(graph).static_order()) == set(MODULES)
 
 
-@pytest.mark.parametrize(("library", "home"), [("patsy", "formula."), ("dask", "training.cluster")])
+@pytest.mark.parametrize(("library", "home"), [("patsy", "formula."), ("dask", "data.cluster")])
 def test_a_library_has_one_home(library, home):
     users = [m for m, path in MODULES.items() if any(x.startswith(library) for x in imports(path))]
     assert users

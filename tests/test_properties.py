@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import bayesnb as nb
-from bayesnb import parallel
+from bayesnb.core import parallel
 from tests.catalogue import SPECS, allow_warnings, each_spec, pieces, varied
 from tests.support import close
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnb.arrays import Floats
+from bayesnb.core.arrays import Floats
 from bayesnb.display import text
 from bayesnb.display.palette import look
 

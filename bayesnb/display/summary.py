@@ -18,7 +18,7 @@ from statsmodels.iolib.summary import Summary
 from statsmodels.iolib.table import SimpleTable
 
 from bayesnb.display import text
-from bayesnb.training.model import Model
+from bayesnb.model.model import Model
 
 _SHOWN_COLUMNS = 6
 _LABEL_LENGTH = 30

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from bayesnb.arrays import Floats
+from bayesnb.core.arrays import Floats
 from bayesnb.families.base import Estimate, Setting
-from bayesnb.training.model import Model
+from bayesnb.model.model import Model
 
 _DENSITY_PARAMETERS = ("n", "bw")
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from bayesnb.arrays import Floats, Ints
+from bayesnb.core.arrays import Floats, Ints
 
 
 def accuracy(counts: Floats | Ints) -> float:

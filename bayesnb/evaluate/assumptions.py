@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnb.errors import Notes
+from bayesnb.classifiers.base import Fit
+from bayesnb.core.errors import Notes
 from bayesnb.evaluate import remedies
 from bayesnb.evaluate.class_samples import ClassSample, class_samples
 from bayesnb.evaluate.dependence import association
@@ -18,8 +19,7 @@ from bayesnb.evaluate.fitted_rows import chosen_predictors, rows_as_fitted
 from bayesnb.evaluate.normality import Shape, distance_from_normal, shape_of
 from bayesnb.evaluate.remedies import Predictor
 from bayesnb.families.base import number_option
-from bayesnb.result import Fit
-from bayesnb.training.options import Options
+from bayesnb.fitting.options import Options
 
 # By how many of the pair are numbers.
 _MEASURES = ("Cramer's V", "rank correlation ratio", "rank correlation")

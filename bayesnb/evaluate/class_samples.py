@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bayesnb.arrays import Floats, Ints
+from bayesnb.core.arrays import Floats, Ints
+from bayesnb.data.sources import Rows
 from bayesnb.summaries.groups import Groups
-from bayesnb.training.cases import Rows
 
 ROWS = 100_000
 CLASSES = 100

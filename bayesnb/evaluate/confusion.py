@@ -7,9 +7,12 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
-from bayesnb.arrays import Floats, Ints
+from bayesnb.core.arrays import Floats, Ints
+from bayesnb.core.errors import DataError, Notes, show, show_all
+from bayesnb.core.immutable import Immutable
+from bayesnb.core.levels import Levels, near_match
+from bayesnb.data.crosstab import count_cells
 from bayesnb.display import html
-from bayesnb.errors import DataError, Notes, show, show_all
 from bayesnb.evaluate.agreement import class_statistics, overall_statistics
 from bayesnb.evaluate.outcomes import (
     find_positive,
@@ -17,9 +20,7 @@ from bayesnb.evaluate.outcomes import (
     read_outcomes,
     warn_of_incomplete,
 )
-from bayesnb.frame.crosstab import count_cells
-from bayesnb.immutable import Immutable
-from bayesnb.levels import Levels, near_match
+from bayesnb.plots import require_matplotlib
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -90,7 +91,8 @@ class ConfusionMatrix(Immutable):
         >>> [text.get_text() for text in figure.axes[0].texts]
         ['1', '1', '0', '3']
         """
-        from bayesnb.display.plots.evaluation import plot_confusion
+        require_matplotlib()
+        from bayesnb.plots.evaluation import plot_confusion
 
         return plot_confusion(self.table, kind, ax)
 

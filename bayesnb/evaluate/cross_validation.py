@@ -10,25 +10,25 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnb import parallel
-from bayesnb.arrays import Floats, Ints
+from bayesnb.core import parallel
+from bayesnb.core.arrays import Floats, Ints
+from bayesnb.core.errors import Notes, show
+from bayesnb.core.immutable import Immutable
+from bayesnb.data.columns import Factor
+from bayesnb.data.containers import is_contingency_table
+from bayesnb.data.sources import Memory, Rows
 from bayesnb.display import html
 from bayesnb.display.text import shortened
-from bayesnb.errors import Notes, show
 from bayesnb.evaluate.agreement import kappa
 from bayesnb.evaluate.confusion import ConfusionMatrix
 from bayesnb.evaluate.folds import Folds, as_cases, assign_folds
 from bayesnb.evaluate.held_out import HeldOut
-from bayesnb.frame.columns import Factor
-from bayesnb.frame.holders import is_contingency_table
-from bayesnb.immutable import Immutable
+from bayesnb.fitting.earlier_passes import learn_response
+from bayesnb.fitting.selection import in_subset, read_response
+from bayesnb.fitting.train import prepare
+from bayesnb.model import posterior
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.tally import count_levels
-from bayesnb.training import posterior
-from bayesnb.training.cases import Rows, in_subset, read_response
-from bayesnb.training.driver import prepare
-from bayesnb.training.learning import learn_response
-from bayesnb.training.sources import Memory
 
 _SMALLEST_PROBABILITY = float(np.finfo(np.float64).eps)
 

@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bayesnb import parallel
-from bayesnb.arrays import Floats, Ints, Mask
+from bayesnb.core import parallel
+from bayesnb.core.arrays import Floats, Ints, Mask
 from bayesnb.evaluate.class_samples import ClassSample
 
 LEVELS = 12

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from bayesnb.core.immutable import Immutable
 from bayesnb.display import html
-from bayesnb.immutable import Immutable
 
 _SHOWN = 10
 

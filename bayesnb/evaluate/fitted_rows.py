@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from bayesnb import limits
-from bayesnb.errors import DataError, Notes, show_all
+from bayesnb.core import limits
+from bayesnb.core.errors import DataError, Notes, show_all
+from bayesnb.data.containers import as_table
+from bayesnb.data.opening import open_source
+from bayesnb.data.sources import Memory, Rows
 from bayesnb.families.lognormal import lognormal
-from bayesnb.frame.holders import as_table
+from bayesnb.fitting.selection import training_rows
+from bayesnb.model.model import Model
 from bayesnb.summaries.groups import Groups
-from bayesnb.training.cases import Rows, training_rows
-from bayesnb.training.driver import open_source
-from bayesnb.training.model import Model
-from bayesnb.training.sources import Memory
 
 PREDICTORS = 100
 

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnb import limits
-from bayesnb.arrays import Floats, Ints
-from bayesnb.errors import DataError, show
-from bayesnb.frame.columns import Factor, read_factor
-from bayesnb.training.cases import Rows
+from bayesnb.core import limits
+from bayesnb.core.arrays import Floats, Ints
+from bayesnb.core.errors import DataError, show
+from bayesnb.data.columns import Factor, read_factor
+from bayesnb.data.sources import Rows
 
 _MOST_CASES = 50_000_000
 

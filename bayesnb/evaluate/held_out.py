@@ -13,23 +13,23 @@ from itertools import accumulate
 
 import numpy as np
 
-from bayesnb import parallel
-from bayesnb.arrays import Floats, Ints, Mask
-from bayesnb.errors import Notes
+from bayesnb.core import parallel
+from bayesnb.core.arrays import Floats, Ints, Mask
+from bayesnb.core.errors import Notes
+from bayesnb.core.progress import tracked
+from bayesnb.data.sources import Memory, Rows, naming
 from bayesnb.evaluate.folds import Folds
+from bayesnb.fitting.audit import audit
+from bayesnb.fitting.earlier_passes import learn, quantile_binned
+from bayesnb.fitting.selection import needs_complete_rows
+from bayesnb.fitting.train import fit_recipe
 from bayesnb.formula.evaluator import learners
-from bayesnb.progress import tracked
+from bayesnb.model import posterior
+from bayesnb.model.model import Model
+from bayesnb.model.priors import rule_weights
+from bayesnb.model.spec import Recipe
+from bayesnb.model.training_summary import Digest, digest_rows, merge_digests
 from bayesnb.summaries.groups import Groups
-from bayesnb.training import posterior
-from bayesnb.training.audit import audit
-from bayesnb.training.cases import Rows, needs_complete_rows
-from bayesnb.training.digest import Digest, digest_rows, merge_digests
-from bayesnb.training.driver import fit_recipe
-from bayesnb.training.learning import learn, quantile_binned
-from bayesnb.training.model import Model
-from bayesnb.training.priors import rule_weights
-from bayesnb.training.recipe import Recipe
-from bayesnb.training.sources import Memory, naming
 
 # More folds than this are summarised in bundles first, so that few digests are held at once.
 _DIGESTS_AT_ONCE = 32

@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnb.arrays import Floats
-from bayesnb.errors import Notes
+from bayesnb.core.arrays import Floats
+from bayesnb.core.errors import Notes
 from bayesnb.families.binned import binned
-from bayesnb.training.audit import audit
-from bayesnb.training.driver import fit_recipe, prepare
-from bayesnb.training.learning import learn
+from bayesnb.fitting.audit import audit
+from bayesnb.fitting.earlier_passes import learn
+from bayesnb.fitting.train import fit_recipe, prepare
 
 _MEASURES = ["information_gain", "gain_ratio", "gini_gain"]
 

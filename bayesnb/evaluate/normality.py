@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayesnb.arrays import Floats
+from bayesnb.core.arrays import Floats
 from bayesnb.summaries.points import Points
 
 # The approximation behind the Anderson-Darling p-value needs this many values.

@@ -7,12 +7,12 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from bayesnb.arrays import Floats, Mask
-from bayesnb.errors import DataError, show, show_all, warn
-from bayesnb.frame.columns import Factor, read_factor
-from bayesnb.frame.crosstab import side_by_side
-from bayesnb.frame.rows import read_weights
-from bayesnb.levels import Levels
+from bayesnb.core.arrays import Floats, Mask
+from bayesnb.core.errors import DataError, show, show_all, warn
+from bayesnb.core.levels import Levels
+from bayesnb.data.columns import Factor, read_factor
+from bayesnb.data.crosstab import side_by_side
+from bayesnb.data.rows import read_weights
 
 Read = TypeVar("Read")
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Hashable
 from typing import NamedTuple
 
-from bayesnb.errors import show
+from bayesnb.core.errors import show
+from bayesnb.data.checks.misreads import quoted
 from bayesnb.families.base import Family
 from bayesnb.families.categorical import categorical
-from bayesnb.frame.misreads import quoted
-from bayesnb.training.model import Model
-from bayesnb.training.options import Options
+from bayesnb.fitting.options import Options
+from bayesnb.model.model import Model
 
 
 class Predictor(NamedTuple):

@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from bayesnb import parallel
-from bayesnb.arrays import Floats
+from bayesnb.core import parallel
+from bayesnb.core.arrays import Floats
+from bayesnb.core.errors import DataError, show
+from bayesnb.core.immutable import Immutable
+from bayesnb.core.levels import Levels
+from bayesnb.data.columns import read_numbers
 from bayesnb.display import html
-from bayesnb.errors import DataError, show
 from bayesnb.evaluate.outcomes import find_positive, read_outcomes, warn_of_incomplete
-from bayesnb.frame.columns import read_numbers
-from bayesnb.immutable import Immutable
-from bayesnb.levels import Levels
+from bayesnb.plots import require_matplotlib
 from bayesnb.summaries.points import Points
 
 if TYPE_CHECKING:
@@ -86,7 +87,8 @@ class Roc(Immutable):
         >>> figure.axes[0].lines[0].get_label()
         'AUC 0.875'
         """
-        from bayesnb.display.plots.evaluation import plot_roc
+        require_matplotlib()
+        from bayesnb.plots.evaluation import plot_roc
 
         return plot_roc(self.curve, self.auc, self._positive, self._position, kind, ax)
 

@@ -10,17 +10,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from bayesnb.discriminant import LdaFit, QdaFit
+from bayesnb.classifiers.base import Fit
+from bayesnb.classifiers.discriminant import LdaFit, QdaFit
+from bayesnb.classifiers.naive_fit import NaiveBayesFit
+from bayesnb.core.errors import Notes, show, show_all
+from bayesnb.core.immutable import Immutable
+from bayesnb.core.progress import tracked
+from bayesnb.data.sources import naming
 from bayesnb.display import html
-from bayesnb.errors import Notes, show, show_all
 from bayesnb.evaluate.cross_validation import validate
-from bayesnb.immutable import Immutable
-from bayesnb.naive_fit import NaiveBayesFit
-from bayesnb.progress import tracked
-from bayesnb.result import Fit
-from bayesnb.training.driver import fit_recipe, prepare
-from bayesnb.training.options import read_options
-from bayesnb.training.sources import naming
+from bayesnb.fitting.options import read_options
+from bayesnb.fitting.train import fit_recipe, prepare
+from bayesnb.plots import require_matplotlib
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -70,7 +71,8 @@ class Tuning(Immutable):
         >>> [label.get_text() for label in tuning.plot().axes[0].get_yticklabels()]
         ['method=lda', 'method=qda']
         """
-        from bayesnb.display.plots.evaluation import plot_tuning
+        require_matplotlib()
+        from bayesnb.plots.evaluation import plot_tuning
 
         return plot_tuning(self._scores, self._settings, self.metric, ax)
 

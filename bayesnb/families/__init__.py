@@ -4,7 +4,7 @@ from bayesnb.families.bernoulli import bernoulli
 from bayesnb.families.binned import binned
 from bayesnb.families.categorical import categorical
 from bayesnb.families.gaussian import gaussian
-from bayesnb.families.kde import kde
+from bayesnb.families.kde.family import kde
 from bayesnb.families.lognormal import lognormal
 from bayesnb.families.multinomial import multinomial
 from bayesnb.families.poisson import poisson

@@ -6,10 +6,10 @@ from collections.abc import Hashable, Sequence
 
 import numpy as np
 
-from bayesnb import parallel
-from bayesnb.arrays import Floats, Ints, Mask
-from bayesnb.frame.table import Table
-from bayesnb.levels import Levels
+from bayesnb.core import parallel
+from bayesnb.core.arrays import Floats, Ints, Mask
+from bayesnb.core.levels import Levels
+from bayesnb.data.table import Table
 from bayesnb.summaries.scatter import width
 
 

@@ -12,11 +12,11 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 import pandas as pd
 
-from bayesnb.arrays import Floats, Mask, where
-from bayesnb.errors import Notes, show
-from bayesnb.frame.columns import Kind
-from bayesnb.frame.table import Table
-from bayesnb.levels import Levels
+from bayesnb.core.arrays import Floats, Mask, where
+from bayesnb.core.errors import Notes, show
+from bayesnb.core.levels import Levels
+from bayesnb.data.columns import Kind
+from bayesnb.data.table import Table
 from bayesnb.summaries.groups import Groups
 
 FAMILIES: dict[str, type[Family]] = {}

@@ -9,14 +9,14 @@ from typing import Any
 
 import numpy as np
 
-from bayesnb import limits, parallel
-from bayesnb.arrays import Floats, Ints
-from bayesnb.errors import Notes, show
+from bayesnb.core import limits, parallel
+from bayesnb.core.arrays import Floats, Ints
+from bayesnb.core.errors import Notes, show
+from bayesnb.data.intervals import interval_codes, interval_levels
+from bayesnb.data.numbers import Numbers
+from bayesnb.data.table import Table
 from bayesnb.families.base import Family, Setting, Smoothed
 from bayesnb.families.factor_estimate import FactorEstimate
-from bayesnb.frame.intervals import interval_codes, interval_levels
-from bayesnb.frame.numbers import Numbers
-from bayesnb.frame.table import Table
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.points import Points
 from bayesnb.summaries.tally import Tally, count_levels

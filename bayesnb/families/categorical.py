@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnb import parallel
-from bayesnb.arrays import Floats
-from bayesnb.errors import DataError, show, show_all
+from bayesnb.core import parallel
+from bayesnb.core.arrays import Floats
+from bayesnb.core.errors import DataError, show, show_all
+from bayesnb.core.levels import Levels
+from bayesnb.data.table import Table
 from bayesnb.families.base import Family, Setting, Smoothed, number_option
 from bayesnb.families.factor_estimate import FactorEstimate
-from bayesnb.frame.table import Table
-from bayesnb.levels import Levels
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.tally import Tally, count_levels
 

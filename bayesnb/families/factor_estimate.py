@@ -9,13 +9,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from bayesnb import parallel
-from bayesnb.arrays import Floats, Ints, Mask
-from bayesnb.errors import Notes
-from bayesnb.families.awkward import NO_EVIDENCE, POOLED, log_cells
+from bayesnb.core import parallel
+from bayesnb.core.arrays import Floats, Ints, Mask
+from bayesnb.core.errors import Notes
+from bayesnb.data.table import Table
 from bayesnb.families.base import Estimate, Scorer, Setting
 from bayesnb.families.matching import matched_codes
-from bayesnb.frame.table import Table
+from bayesnb.families.repairs import NO_EVIDENCE, POOLED, log_cells
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.tally import Tally
 

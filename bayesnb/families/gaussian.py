@@ -9,13 +9,13 @@ from math import log, pi
 import numpy as np
 import pandas as pd
 
-from bayesnb import parallel
-from bayesnb.arrays import Floats, product
-from bayesnb.families.awkward import class_spreads
+from bayesnb.core import parallel
+from bayesnb.core.arrays import Floats, product
+from bayesnb.data.numbers import Block
+from bayesnb.data.table import Table
 from bayesnb.families.base import Family, Setting, number_option
 from bayesnb.families.numeric import NumericEstimate, summarize_blocks
-from bayesnb.frame.numbers import Block
-from bayesnb.frame.table import Table
+from bayesnb.families.repairs import class_spreads
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.moments import Moments
 

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayesnb import limits, parallel
-from bayesnb.errors import show
+from bayesnb.core import limits, parallel
+from bayesnb.core.errors import show
+from bayesnb.data.table import Table
 from bayesnb.families.axes import Axes
 from bayesnb.families.base import Family, Setting
 from bayesnb.families.joint_estimate import JointEstimate
-from bayesnb.frame.table import Table
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.scatter import Scatter, width
 

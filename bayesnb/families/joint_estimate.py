@@ -10,14 +10,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from bayesnb.arrays import Floats, Ints, Mask, product, where
-from bayesnb.errors import DataError, Notes, show, show_all
-from bayesnb.families.awkward import refuse_extreme
+from bayesnb.core.arrays import Floats, Ints, Mask, product, where
+from bayesnb.core.errors import DataError, Notes, show, show_all
+from bayesnb.data.numbers import EVERY
+from bayesnb.data.table import Table
 from bayesnb.families.axes import Axes
 from bayesnb.families.base import Estimate, Scorer, Setting
 from bayesnb.families.matching import matched_codes
-from bayesnb.frame.numbers import EVERY
-from bayesnb.frame.table import Table
+from bayesnb.families.repairs import refuse_extreme
 from bayesnb.summaries.scatter import Scatter, width
 
 # Columns are collinear when their correlation matrix has an eigenvalue below this.

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayesnb.arrays import Floats
+from bayesnb.core.arrays import Floats
+from bayesnb.data.numbers import Block
+from bayesnb.data.table import Table
 from bayesnb.families.base import Family, Setting
 from bayesnb.families.gaussian import NormalEstimate
 from bayesnb.families.numeric import summarize_blocks
-from bayesnb.frame.numbers import Block
-from bayesnb.frame.table import Table
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.moments import Moments
 

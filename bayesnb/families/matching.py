@@ -6,11 +6,11 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from bayesnb.arrays import Ints, Mask
-from bayesnb.errors import Notes, show
-from bayesnb.families.awkward import UNSEEN
-from bayesnb.frame.columns import Factor
-from bayesnb.levels import Levels, near_match
+from bayesnb.core.arrays import Ints, Mask
+from bayesnb.core.errors import Notes, show
+from bayesnb.core.levels import Levels, near_match
+from bayesnb.data.columns import Factor
+from bayesnb.families.repairs import UNSEEN
 
 _HINTS = 8
 

@@ -8,13 +8,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from bayesnb.arrays import Floats
-from bayesnb.errors import Notes
-from bayesnb.families.awkward import log_cells, pool_absent, refuse_extreme
+from bayesnb.core.arrays import Floats
+from bayesnb.core.errors import Notes
+from bayesnb.data.numbers import EVERY, Block
+from bayesnb.data.table import Table
 from bayesnb.families.base import Family, Setting, Smoothed
 from bayesnb.families.numeric import NumericEstimate, sum_counts
-from bayesnb.frame.numbers import EVERY, Block
-from bayesnb.frame.table import Table
+from bayesnb.families.repairs import log_cells, pool_absent, refuse_extreme
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.sums import Sums
 

@@ -9,13 +9,13 @@ from typing import TypeVar
 import numpy as np
 import pandas as pd
 
-from bayesnb import parallel
-from bayesnb.arrays import Floats, Mask
-from bayesnb.errors import Notes, show
-from bayesnb.families.awkward import UNSEEN
+from bayesnb.core import parallel
+from bayesnb.core.arrays import Floats, Mask
+from bayesnb.core.errors import Notes, show
+from bayesnb.data.numbers import EVERY, Block, Numbers
+from bayesnb.data.table import Table
 from bayesnb.families.base import Estimate, Scorer
-from bayesnb.frame.numbers import EVERY, Block, Numbers
-from bayesnb.frame.table import Table
+from bayesnb.families.repairs import UNSEEN
 from bayesnb.summaries.base import ArraySummary
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.sums import Sums

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from bayesnb.arrays import Floats
-from bayesnb.families.awkward import NO_EVIDENCE, pool_absent
+from bayesnb.core.arrays import Floats
+from bayesnb.data.numbers import Block
+from bayesnb.data.table import Table
 from bayesnb.families.base import Family, Setting, Smoothed
 from bayesnb.families.numeric import NumericEstimate, sum_counts
-from bayesnb.frame.numbers import Block
-from bayesnb.frame.table import Table
+from bayesnb.families.repairs import NO_EVIDENCE, pool_absent
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.sums import Sums
 

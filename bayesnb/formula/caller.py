@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnb.errors import DataError, frames_to_user
+from bayesnb.core.errors import DataError, frames_to_user
+from bayesnb.data.columns import Factor, as_array, column_kind, read_factor, read_numbers
 from bayesnb.formula.expression import Call, Node, walk
 from bayesnb.formula.functions import BUILT_IN, REDUCTIONS, Value
-from bayesnb.formula.learned import LEARNERS
-from bayesnb.frame.columns import Factor, as_array, column_kind, read_factor, read_numbers
+from bayesnb.formula.transforms import LEARNERS
 
 Functions = dict[str, Callable[..., Any]]
 _NOT_ROW_BY_ROW = (

@@ -9,17 +9,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnb import limits
-from bayesnb.arrays import Ints, Mask
-from bayesnb.errors import DataError, show
+from bayesnb.core import limits
+from bayesnb.core.arrays import Ints, Mask
+from bayesnb.core.errors import DataError, show
+from bayesnb.core.levels import Levels
+from bayesnb.data.columns import Factor, column_kind, read_factor, read_numbers
+from bayesnb.data.table import Table
 from bayesnb.formula import caller
 from bayesnb.formula.expression import Call, Column, Constant, Node, columns_of, walk
 from bayesnb.formula.functions import BUILT_IN, Value, numbers
-from bayesnb.formula.learned import LEARNERS, State
 from bayesnb.formula.parser import Variable
-from bayesnb.frame.columns import Factor, column_kind, read_factor, read_numbers
-from bayesnb.frame.table import Table
-from bayesnb.levels import Levels
+from bayesnb.formula.transforms import LEARNERS, State
 
 _TAKE_LABELS = ("factor", "as.factor", "C", "I", "==", "!=", "%in%")
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from bayesnb import limits
-from bayesnb.errors import DataError
+from bayesnb.core import limits
+from bayesnb.core.errors import DataError
 from bayesnb.formula.tokens import Token, syntax_error, tokenize
 
 # R binds & and | more loosely than comparisons, as Python does `and` and `or`.

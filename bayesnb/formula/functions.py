@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from bayesnb.arrays import Floats
-from bayesnb.frame.columns import FLAG_LEVELS, Factor, read_factor, read_numbers
-from bayesnb.levels import Levels
+from bayesnb.core.arrays import Floats
+from bayesnb.core.levels import Levels
+from bayesnb.data.columns import FLAG_LEVELS, Factor, read_factor, read_numbers
 
 # A value is a column (an array or a Factor), a constant, or a list of constants.
 Value = Any

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from bayesnb import limits
-from bayesnb.errors import DataError
+from bayesnb.core import limits
+from bayesnb.core.errors import DataError
 
 # Anything beyond ASCII but a space may be part of a name, combining marks included.
 _LETTER = r"(?:[A-Za-z_.]|[^\x00-\x7f\s])"

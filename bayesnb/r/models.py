@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnb.errors import Notes, show
+from bayesnb.classifiers.naive_fit import NaiveBayesFit
+from bayesnb.core.errors import Notes, show
 from bayesnb.families.base import number_option
-from bayesnb.naive_fit import NaiveBayesFit
-from bayesnb.training.driver import fit_recipe, prepare
-from bayesnb.training.model import Model
-from bayesnb.training.options import call_text
+from bayesnb.fitting.options import call_text
+from bayesnb.fitting.train import fit_recipe, prepare
+from bayesnb.model.model import Model
 
 
 class E1071Fit(NaiveBayesFit):

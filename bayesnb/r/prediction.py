@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from bayesnb.discriminant import LdaFit
+from bayesnb.classifiers.base import Fit
+from bayesnb.classifiers.discriminant import LdaFit
+from bayesnb.classifiers.naive_fit import NaiveBayesFit
+from bayesnb.core.immutable import ReadOnlyMapping
+from bayesnb.data.cluster import is_dask_frame
 from bayesnb.display import html
-from bayesnb.immutable import ReadOnlyMapping
-from bayesnb.naive_fit import NaiveBayesFit
+from bayesnb.model.posterior import as_classes, first_best
 from bayesnb.r.models import KlaRFit
-from bayesnb.result import Fit
-from bayesnb.training.cluster import is_dask_frame
-from bayesnb.training.posterior import as_classes, first_best
 
 
 class _Prediction(ReadOnlyMapping[Any]):

@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from bayesnb.arrays import Floats, Ints
-from bayesnb.errors import show
+from bayesnb.core.arrays import Floats, Ints
+from bayesnb.core.errors import show
 from bayesnb.r.stream import Stream
 from bayesnb.r.weighted import weighted_positions
 

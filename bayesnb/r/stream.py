@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from bayesnb.arrays import Floats, Ints
+from bayesnb.core.arrays import Floats, Ints
 
 # From a population larger than this, R takes up to half by drawing again after a repeat.
 _LARGEST_SHUFFLED = 10**7

@@ -9,13 +9,13 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from bayesnb.errors import DataError, show, show_all
+from bayesnb.core.errors import DataError, show, show_all
+from bayesnb.data.columns import FLAG_LEVELS, Factor, read_factor, read_numbers
+from bayesnb.data.containers import as_table
+from bayesnb.data.crosstab import count_cells, side_by_side
+from bayesnb.data.rows import read_weights
+from bayesnb.data.table import Table
 from bayesnb.formula.parser import DOT, Formula, parse_formula
-from bayesnb.frame.columns import FLAG_LEVELS, Factor, read_factor, read_numbers
-from bayesnb.frame.crosstab import count_cells, side_by_side
-from bayesnb.frame.holders import as_table
-from bayesnb.frame.rows import read_weights
-from bayesnb.frame.table import Table
 
 Counts = TypeVar("Counts", "pd.Series[Any]", pd.DataFrame)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from bayesnb.arrays import Floats, Ints
+from bayesnb.core.arrays import Floats, Ints
 from bayesnb.r.stream import Stream
 
 

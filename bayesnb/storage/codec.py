@@ -13,11 +13,15 @@ from typing import Any
 
 import numpy as np
 
-from bayesnb import limits
-from bayesnb.arrays import Floats
-from bayesnb.errors import DataError, show
+from bayesnb.core import limits
+from bayesnb.core.arrays import Floats
+from bayesnb.core.errors import DataError, show
+from bayesnb.core.levels import Levels
 from bayesnb.families.base import FAMILIES
-from bayesnb.levels import Levels
+from bayesnb.fitting.options import Options
+from bayesnb.formula.resolved import ResolvedFormula
+from bayesnb.model.spec import Recipe
+from bayesnb.model.training_summary import Digest, Part
 from bayesnb.storage.values import FORMS
 from bayesnb.summaries.moments import Moments
 from bayesnb.summaries.points import Points
@@ -25,14 +29,11 @@ from bayesnb.summaries.samples import Sample, Samples
 from bayesnb.summaries.scatter import Scatter
 from bayesnb.summaries.sums import Sums
 from bayesnb.summaries.tally import Tally
-from bayesnb.training.design import Design
-from bayesnb.training.digest import Digest, Part
-from bayesnb.training.options import Options
-from bayesnb.training.recipe import Recipe
 
 _SUMMARIES = (Moments, Points, Sample, Samples, Scatter, Sums, Tally)
 _RECORDS: dict[str, type] = {
-    **{x.__name__: x for x in (Recipe, Design, Options, Digest, Part, Levels, *_SUMMARIES)},
+    "Design": ResolvedFormula,
+    **{x.__name__: x for x in (Recipe, Options, Digest, Part, Levels, *_SUMMARIES)},
     **{x.__name__: x for x in FAMILIES.values() if x.__module__.startswith("bayesnb.")},
 }
 _BUILDERS = {form.tag: form.build for form in FORMS.values()}
@@ -49,9 +50,10 @@ def encode(value: Any) -> Any:
         return {"array": [list(value.shape), value.ravel().tolist()]}
     if form := FORMS.get(kind):
         return {form.tag: encode(form.parts(value))}
-    if _RECORDS.get(kind.__name__) is kind:
+    tag = "Design" if kind is ResolvedFormula else kind.__name__
+    if _RECORDS.get(tag) is kind:
         fields = (field.name for field in dataclasses.fields(value))
-        return {kind.__name__: {name: encode(getattr(value, name)) for name in fields}}
+        return {tag: {name: encode(getattr(value, name)) for name in fields}}
     raise DataError(f"A model file cannot hold {show(value)}, a {kind.__name__}. Use pickle.")
 
 

@@ -10,12 +10,12 @@ import uuid
 from pathlib import Path
 from typing import Any
 
-from bayesnb import limits
-from bayesnb.errors import DataError, show, show_all
+from bayesnb.core import limits
+from bayesnb.core.errors import DataError, show, show_all
 from bayesnb.formula.caller import foreign_names
+from bayesnb.model.model import Model
 from bayesnb.storage.codec import decode, encode
 from bayesnb.storage.vetting import vetted_model
-from bayesnb.training.model import Model
 
 FORMAT_VERSION = 1
 _TOO_LARGE = "Use pickle for a model of that size."

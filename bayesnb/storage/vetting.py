@@ -10,19 +10,19 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 
-from bayesnb import limits
-from bayesnb.errors import DataError, Notes, show_all
+from bayesnb.core import limits
+from bayesnb.core.errors import DataError, Notes, show_all
+from bayesnb.core.levels import Levels
+from bayesnb.data.containers import as_table
 from bayesnb.families.base import number_option
 from bayesnb.families.binned import binned
 from bayesnb.formula.caller import foreign_names
 from bayesnb.formula.evaluator import learners
 from bayesnb.formula.parser import Variable
-from bayesnb.frame.holders import as_table
-from bayesnb.levels import Levels
-from bayesnb.training.digest import Digest
-from bayesnb.training.model import Model
-from bayesnb.training.posterior import posteriors
-from bayesnb.training.recipe import Recipe
+from bayesnb.model.model import Model
+from bayesnb.model.posterior import posteriors
+from bayesnb.model.spec import Recipe
+from bayesnb.model.training_summary import Digest
 
 
 def vetted_model(recipe: Recipe, digest: Digest) -> Model:

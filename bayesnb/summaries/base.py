@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from bayesnb.arrays import Floats, Ints
-from bayesnb.levels import Levels
+from bayesnb.core.arrays import Floats, Ints
+from bayesnb.core.levels import Levels
 
 if TYPE_CHECKING:
     from typing_extensions import Self

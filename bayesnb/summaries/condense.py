@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from bayesnb.arrays import Floats, Ints
+from bayesnb.core.arrays import Floats, Ints
 from bayesnb.summaries.points import Points
 
 EXACT_POINTS = 4096

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from bayesnb.arrays import Floats, Ints
+from bayesnb.core.arrays import Floats, Ints
 
 # Runs of this many rows are worth a NumPy call each.
 _LONG_RUN = 1000

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayesnb.arrays import Floats, Mask
+from bayesnb.core.arrays import Floats, Mask
 from bayesnb.summaries.base import ArraySummary
 from bayesnb.summaries.groups import Groups
 

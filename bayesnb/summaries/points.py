@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayesnb.arrays import Floats
+from bayesnb.core.arrays import Floats
 
 _SORT_UP_TO = 4096
 _SEARCH_CELLS = 4096

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayesnb.arrays import Floats, Ints
+from bayesnb.core.arrays import Floats, Ints
 from bayesnb.summaries.base import Summary
 from bayesnb.summaries.moments import Moments
 from bayesnb.summaries.points import Points

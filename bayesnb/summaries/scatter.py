@@ -8,8 +8,8 @@ from itertools import accumulate
 
 import numpy as np
 
-from bayesnb.arrays import Floats, Ints
-from bayesnb.levels import Levels
+from bayesnb.core.arrays import Floats, Ints
+from bayesnb.core.levels import Levels
 from bayesnb.summaries.base import Summary, gather
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.moments import centre, merge_means

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from bayesnb.arrays import Floats
+from bayesnb.core.arrays import Floats
 from bayesnb.summaries.base import ArraySummary
 
 

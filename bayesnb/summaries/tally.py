@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayesnb import limits, parallel
-from bayesnb.arrays import Floats, Ints
-from bayesnb.levels import Levels
+from bayesnb.core import limits, parallel
+from bayesnb.core.arrays import Floats, Ints
+from bayesnb.core.levels import Levels
 from bayesnb.summaries.base import Summary, gather
 from bayesnb.summaries.groups import Groups
 

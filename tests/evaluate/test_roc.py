@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from sklearn import metrics
 
-from bayesnb.errors import BayesnbWarning, DataError
+from bayesnb.core.errors import BayesnbWarning, DataError
 from bayesnb.evaluate.confusion import confusion_matrix
 from bayesnb.evaluate.roc import classify, roc
 from tests.support import close, mixed

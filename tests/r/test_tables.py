@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from bayesnb import datasets, r
-from bayesnb.errors import DataError
+from bayesnb.core.errors import DataError
 from tests.support import close, r_output
 
 IN_R = r_output("tables")

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import bayesnb as nb
-from bayesnb import limits
+from bayesnb.core import limits
 from tests.catalogue import varied
 from tests.storage.support import saved, write_signed
 from tests.support import close

@@ -1,0 +1,296 @@
+"""What every fitted classifier can do."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Hashable
+from functools import partial
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, overload
+
+import pandas as pd
+
+from bayesnb.core.arrays import Floats
+from bayesnb.core.errors import DataError, Notes, show, show_all
+from bayesnb.core.immutable import Immutable
+from bayesnb.data.cluster import is_dask_frame, map_partitions
+from bayesnb.display import html
+from bayesnb.display.tidy import parameter_table
+from bayesnb.families.base import number_option
+from bayesnb.fitting.train import extend
+from bayesnb.model import posterior
+from bayesnb.model.model import Model
+from bayesnb.plots import require_matplotlib
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from statsmodels.iolib.summary import Summary
+    from typing_extensions import Self
+
+_TYPES = ("class", "raw", "prob", "log")
+
+
+class Fit(Immutable):
+    """A fitted classifier, as `naive_bayes`, `lda` and `qda` return it.
+
+    It is immutable, can be pickled, and holds summaries of the training data but not its frame.
+
+    Examples
+    --------
+    >>> import bayesnb as nb
+    >>> fit = nb.naive_bayes("Survived ~ .", nb.datasets.titanic())
+    >>> fit.levels, fit.counts.tolist(), fit.apriori.round(3).tolist()
+    (['No', 'Yes'], [1490, 711], [0.677, 0.323])
+    """
+
+    method: ClassVar[str]
+    title: ClassVar[str]
+    _model: Model
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(_model=model)
+
+    @property
+    def apriori(self) -> pd.Series[float]:
+        """The prior probability of each class."""
+        return self._by_class(self._model.priors, "apriori")
+
+    @property
+    def counts(self) -> pd.Series[Any]:
+        """The number of training rows in each class, or their total weight."""
+        counts = self._by_class(self._model.digest.counts, "count")
+        return (
+            counts.astype("int64") if (counts % 1 == 0).all() and counts.max() < 2**53 else counts
+        )
+
+    def _by_class(self, values: Floats, name: str) -> pd.Series[float]:
+        index = self._model.classes.index(self._model.recipe.design.response_name)
+        return pd.Series(values, index, name=name, copy=True)
+
+    @property
+    def levels(self) -> list[Hashable]:
+        """The class labels, in order."""
+        return list(self._model.classes.labels)
+
+    @property
+    def call(self) -> str:
+        """The call that made the fit, as text."""
+        return self._model.recipe.call
+
+    @property
+    def nobs(self) -> int:
+        """How many rows were used."""
+        return int(self._model.digest.rows.sum())
+
+    @overload
+    def predict(
+        self, newdata: Any, type: Literal["class"] = "class", threshold: float | None = None
+    ) -> pd.Series[Any]: ...
+
+    @overload
+    def predict(
+        self, newdata: Any, type: Literal["raw", "prob", "log"], threshold: float | None = None
+    ) -> pd.DataFrame: ...
+
+    def predict(self, newdata: Any, type: str = "class", threshold: float | None = None) -> Any:
+        """Classify each row of `newdata`. Missing cells and unseen levels are skipped.
+
+        Parameters
+        ----------
+        newdata : frame, dict, Series or matrix
+            Columns are matched by name. A dict of scalars or a Series is one row. A Dask
+            DataFrame gives a lazy result.
+        type : {"class", "raw", "prob", "log"}
+            The most probable class, the posteriors ("raw" or "prob"), or their logs.
+        threshold : float, optional
+            The probability of a level that a class never had. By default it is
+            ``min(0.001, 0.5 / n)``; R always uses 0.001.
+
+        Returns
+        -------
+        Series or DataFrame
+            A categorical Series, or a column for each class; either has the index of `newdata`.
+
+        Examples
+        --------
+        >>> import bayesnb as nb
+        >>> fit = nb.naive_bayes("Survived ~ .", nb.datasets.titanic())
+        >>> fit.predict({"Class": "1st", "Sex": "Female", "Age": "Adult"}, type="raw").round(3)
+              No    Yes
+        0  0.099  0.901
+        """
+        if type not in _TYPES:
+            raise ValueError(f"type is one of {show_all(_TYPES)}; not {show(type)}.")
+        if threshold is not None and number_option("threshold", threshold, positive=True) > 1:
+            raise ValueError(f"threshold is a probability, not {threshold}.")
+        predict = partial(_predict, self._model.with_threshold(threshold), type)
+        return map_partitions(newdata, predict) if is_dask_frame(newdata) else predict(newdata)
+
+    def augment(self, newdata: Any) -> pd.DataFrame:
+        """A copy of `newdata` with columns ``predicted`` and ``posterior_<class>`` added.
+
+        Examples
+        --------
+        >>> import bayesnb as nb
+        >>> iris = nb.datasets.iris()[["Petal.Width", "Species"]]
+        >>> nb.naive_bayes("Species ~ .", iris).augment(iris).iloc[[77], [0, 2, 5]].round(2)
+            Petal.Width  predicted  posterior_virginica
+        77          1.7  virginica                 0.68
+        """
+        model, notes = self._model, Notes()
+        table = model.read(newdata)
+        values = posterior.posteriors(model, table, notes)
+        added = posterior.as_frame(model, values, table.index).add_prefix("posterior_")
+        classes = posterior.best_classes(model, table, notes)
+        added.insert(0, "predicted", posterior.as_classes(model, classes, table.index).array)
+        if taken := [name for name in added.columns if name in table.names]:
+            raise DataError(f"newdata already has {show_all(taken)}. Rename or drop that first.")
+        notes.emit()
+        return pd.concat([table.to_frame(), added], axis=1)
+
+    def summary(self) -> Summary:
+        """The call, the classes and the first terms' parameters, as a statsmodels Summary.
+
+        It prints as text and has ``as_html()``, ``as_latex()`` and ``as_csv()``. Long tables are
+        cut short; `tidy` has every parameter.
+
+        Examples
+        --------
+        >>> import bayesnb as nb
+        >>> summary = nb.naive_bayes("Survived ~ Sex", nb.datasets.titanic()).summary()
+        >>> "0.9154" in summary.as_text(), "tabular" in summary.as_latex()
+        (True, True)
+        """
+        from bayesnb.display.summary import fit_summary
+
+        return fit_summary(self.title, self._model, self._sections())
+
+    def _sections(self) -> dict[str, pd.DataFrame]:
+        """Titled tables that describe the fit better than its terms' own would."""
+        return {}
+
+    def tidy(self) -> pd.DataFrame:
+        """Every parameter in one long table, the priors first.
+
+        Returns
+        -------
+        DataFrame
+            With columns term, family, class, parameter, level and estimate. `level` says what a
+            probability is of. A kernel density is given by its ``n`` and ``bw``.
+
+        Examples
+        --------
+        >>> import bayesnb as nb
+        >>> tidy = nb.naive_bayes("Species ~ Petal.Width", nb.datasets.iris()).tidy()
+        >>> tidy.loc[tidy["class"] == "setosa", ["term", "parameter", "estimate"]].round(3)
+                  term    parameter  estimate
+        0      (prior)  probability     0.333
+        3  Petal.Width         mean     0.246
+        4  Petal.Width           sd     0.105
+        """
+        return parameter_table(self._model)
+
+    def plot(self, terms: Any = None, *, prior: bool = False, ax: Any = None) -> Figure:
+        """Draw each term's distribution in each class, and return the matplotlib Figure.
+
+        Numbers get densities and factors get bars. `joint`, `lda` and `qda` get an ellipse for
+        each class and pair of columns.
+
+        Parameters
+        ----------
+        terms : label or list, optional
+            Which terms, or which columns of ``means``. By default the first 12 panels.
+        prior : bool
+            Multiply densities and bars by the priors, so that the highest is the best class.
+        ax : matplotlib.axes.Axes or a sequence of them, optional
+            Where to draw: one for each panel.
+
+        Examples
+        --------
+        >>> import bayesnb as nb
+        >>> figure = nb.naive_bayes("Species ~ .", nb.datasets.iris()).plot("Petal.Width")
+        >>> figure.axes[0].get_xlabel(), len(figure.axes[0].lines)
+        ('Petal.Width', 3)
+        """
+        require_matplotlib()
+        from bayesnb.plots.terms import plot_terms
+
+        return plot_terms(self._model, terms, prior, ax)
+
+    def plot_priors(self, *, ax: Any = None) -> Figure:
+        """Draw the priors beside the class counts, on a new Figure or the two axes in `ax`.
+
+        Examples
+        --------
+        >>> import bayesnb as nb
+        >>> figure = nb.naive_bayes("Survived ~ .", nb.datasets.titanic()).plot_priors()
+        >>> [ax.get_xlabel() for ax in figure.axes]
+        ['Prior probability', 'Training count']
+        """
+        require_matplotlib()
+        from bayesnb.plots.terms import plot_priors
+
+        return plot_priors(self._by_class(self._model.priors, "prior"), self.counts, ax)
+
+    def _html(self, *parameters: str) -> str:
+        classes = self._by_class(self._model.priors, "prior").to_frame().assign(count=self.counts)
+        priors = html.table(classes, "A-priori probabilities", self.levels)
+        return html.card(self.title, html.code(self.call), html.side_by_side([priors]), *parameters)
+
+    def update(
+        self, data: Any, y: Any = None, *, weights: Any = None, progress: bool = True
+    ) -> Self:
+        """A new fit to the earlier rows and these.
+
+        What `scale`, `cut` and quantile bins learned stays as it was. A weights column and a
+        subset expression apply to the new rows too.
+
+        Parameters
+        ----------
+        data : frame, chunks, Dask DataFrame or matrix
+            More rows.
+        y : array-like, optional
+            Their labels, for a model fitted as ``x, y``.
+        weights : array-like, optional
+            Their frequencies.
+        progress : bool
+            Show a progress bar if reading chunks takes long.
+
+        Examples
+        --------
+        >>> import bayesnb as nb
+        >>> iris = nb.datasets.iris()
+        >>> nb.naive_bayes("Species ~ .", iris[:75]).update(iris[75:]).counts.tolist()
+        [50, 50, 50]
+        """
+        return self.__class__(extend(self._model, data, y, weights, progress))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the model to a JSON file that `bayesnb.load` opens; the write is atomic.
+
+        Examples
+        --------
+        >>> import os, tempfile
+        >>> import bayesnb as nb
+        >>> with tempfile.TemporaryDirectory() as folder:
+        ...     path = os.path.join(folder, "iris.json")
+        ...     nb.lda("Species ~ .", nb.datasets.iris()).save(path)
+        ...     nb.load(path).nobs
+        150
+        """
+        from bayesnb.storage.files import write_model
+
+        write_model(self._model, self.__class__.__name__, path)
+
+
+def _predict(model: Model, type: str, newdata: Any) -> Any:
+    table, notes = model.read(newdata), Notes()
+    result: Any
+    if type == "class":
+        result = posterior.as_classes(
+            model, posterior.best_classes(model, table, notes), table.index
+        )
+    else:
+        values = posterior.posteriors(model, table, notes, log=type == "log")
+        result = posterior.as_frame(model, values, table.index)
+    notes.emit()
+    return result

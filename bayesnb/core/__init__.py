@@ -1,0 +1,1 @@
+"""Errors, levels, limits, immutability, blocks and threads."""

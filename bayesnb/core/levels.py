@@ -1,0 +1,173 @@
+"""The levels of a factor: their order, their union, and matching by label."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from numbers import Real
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from bayesnb.core.arrays import Ints
+
+# "declared": listed by the user, in order. "coded": sorted by us, and meant as labels.
+# "text": sorted by us, and possibly a misread file.
+Origin = Literal["declared", "coded", "text"]
+
+
+@dataclass(frozen=True)
+class Levels:
+    """Labels in order. A joint factor's labels are tuples, one entry from each of `parts`.
+
+    `among` is the declared order that the labels were picked from, if some were left out.
+    """
+
+    labels: tuple[Hashable, ...]
+    origin: Origin
+    parts: tuple[Levels, ...] = ()
+    ordered: bool = False
+    among: tuple[Hashable, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @cached_property
+    def _positions(self) -> dict[Hashable, int]:
+        return {label: position for position, label in enumerate(self.labels)}
+
+    @cached_property
+    def _respelled(self) -> dict[tuple[bool, Hashable], int]:
+        return {
+            (isinstance(label, str), _meaning(label)): position
+            for position, label in reversed(list(enumerate(self.labels)))
+        }
+
+    def find(self, label: Hashable) -> int:
+        """The position of `label`, or -1. The number 4 and the text "4" find each other."""
+        position = self._positions.get(label, -1)
+        if position >= 0:
+            return position
+        if self.parts and isinstance(label, tuple):
+            found = [(part, part.find(own)) for part, own in zip(self.parts, label, strict=True)]
+            if any(at < 0 for _, at in found):
+                return -1
+            return self._positions.get(tuple(part.labels[at] for part, at in found), -1)
+        return self._respelled.get((not isinstance(label, str), _meaning(label)), -1)
+
+    def positions(self, labels: Sequence[Hashable]) -> Ints:
+        """`find` for each of `labels`."""
+        return np.fromiter(map(self.find, labels), np.intp, len(labels))
+
+    def exact_positions(self, labels: Sequence[Hashable]) -> Ints:
+        """The position of each of `labels` as it is spelt, or -1."""
+        return np.array([self._positions.get(label, -1) for label in labels], dtype=np.intp)
+
+    def union(self, other: Levels) -> Levels:
+        """The levels that the rows behind both would have had in one column."""
+        if self == other or not other.labels:
+            return self
+        if not self.labels:
+            return other
+        labels = self.labels + tuple(x for x in other.labels if x not in self._positions)
+        if self.parts:
+            parts = tuple(a.union(b) for a, b in zip(self.parts, other.parts, strict=True))
+            ranked = sorted(labels, key=lambda x: tuple(map(Levels.find, parts, x)))  # type: ignore[call-overload]
+            return Levels(tuple(ranked), self.origin, parts)
+        if self.among and self.among == (other.among or other.labels):
+            met = set(labels)
+            return replace(self, labels=tuple(x for x in self.among if x in met))
+        declared = [side for side in (self, other) if side.origin == "declared"]
+        if not declared:
+            origin: Origin = "text" if "text" in (self.origin, other.origin) else "coded"
+            return Levels(tuple(sorted(labels, key=sort_key)), origin)
+        return Levels(_extended(declared, labels), "declared", ordered=declared[0].ordered)
+
+    def has_text(self) -> list[bool]:
+        """Whether any label is text; for a joint factor, that of each of its parts."""
+        return [any(isinstance(x, str) for x in own.labels) for own in self.parts or [self]]
+
+    def index(self, name: Hashable = None) -> pd.Index:
+        """The labels as pandas shows them."""
+        if self.parts:
+            combinations: Any = self.labels
+            return pd.Index([":".join(map(str, x)) for x in combinations], name=name)
+        return pd.Index(list(self.labels), name=name, tupleize_cols=False)
+
+
+def _extended(declared: list[Levels], labels: tuple[Hashable, ...]) -> tuple[Hashable, ...]:
+    for side in declared:
+        if len(side) == len(labels):
+            return side.labels
+    # pandas infers each chunk's categories in Python's order, and would the whole file's.
+    if len({type(label) for label in labels}) == 1 and isinstance(labels[0], str | Real):
+        orders: list[Any] = [side.labels for side in declared]
+        if all(list(order) == sorted(order) for order in orders):
+            return tuple(sorted(labels))  # type: ignore[type-var]
+    return tuple(dict.fromkeys(declared[0].labels + labels))
+
+
+def _meaning(label: Hashable) -> Hashable:
+    """What a label stands for, whether a file's reader took it for text or not."""
+    if not isinstance(label, str):
+        return label
+    if label.lower() in ("true", "false"):
+        return label.lower() == "true"
+    for read in (int, float):
+        try:
+            return read(label)
+        except ValueError:
+            continue
+    return label
+
+
+# These signs, in this order, come before the digits.
+_SIGNS_FIRST = str.maketrans(
+    {mark: chr(1 + rank) for rank, mark in enumerate(" _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$")}
+)
+# Any other sign follows the ASCII one that stands for its Unicode category.
+_SIGN_OF_CATEGORY = {"Zs": " ", "Pd": "-", "So": "^", "Sm": "~", "Sc": "$"}
+# Letters that sort as others, though Unicode does not take them apart.
+_BASE_LETTERS = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ħ": "h"})
+# Acute, grave, breve, circumflex, caron, ring, diaeresis, double acute, tilde.
+_ACCENTS = "\u0301\u0300\u0306\u0302\u030c\u030a\u0308\u030b\u0303"
+_ACCENTS_IN_ORDER = str.maketrans(_ACCENTS, "".join(sorted(_ACCENTS)))
+
+
+def sort_key(label: Hashable) -> tuple[Any, ...]:
+    """Numbers by value, then text as R sorts it in English: letters, accents, lower case first."""
+    if not isinstance(label, str):
+        return (0, label) if isinstance(label, Real) else (2, str(label))
+    folded = letters = label.casefold()
+    if not label.isascii():
+        folded = unicodedata.normalize("NFD", folded).translate(_ACCENTS_IN_ORDER)
+        letters = "".join(map(_bare, folded.translate(_BASE_LETTERS)))
+    return 1, letters.translate(_SIGNS_FIRST), folded, label.swapcase(), label
+
+
+def _bare(character: str) -> str:
+    """A character without what counts only between otherwise equal labels."""
+    if character.isascii() or character.isalnum():
+        return character
+    if unicodedata.combining(character):
+        return ""
+    return _SIGN_OF_CATEGORY.get(unicodedata.category(character), "%") + character
+
+
+# NUL, the soft hyphen, the zero-width space, direction marks and the byte-order mark.
+_INVISIBLE = dict.fromkeys(map(ord, "\0\u00ad\u200b\u200e\u200f\ufeff"))
+
+
+def plain_form(label: Hashable) -> str:
+    """A label without the differences that typing and saving bring in."""
+    text = unicodedata.normalize("NFKC", str(label)).translate(_INVISIBLE)
+    return " ".join(text.split()).casefold()
+
+
+def near_match(label: Hashable, known: Iterable[Hashable]) -> Hashable | None:
+    """The known label that differs from `label` only by case or spacing."""
+    plain = plain_form(label)
+    return next((other for other in known if plain_form(other) == plain), None)

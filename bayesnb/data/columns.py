@@ -1,0 +1,188 @@
+"""One column, read as numbers or as a factor."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import infer_dtype
+
+from bayesnb.core import parallel
+from bayesnb.core.arrays import Ints, Mask
+from bayesnb.core.errors import DataError, show
+from bayesnb.core.levels import Levels, Origin, sort_key
+from bayesnb.data.arrow import arrow_codes, arrow_column, is_arrow_text, labels_of
+from bayesnb.data.checks.misreads import text_among_numbers
+
+# A flag is a boolean: a factor by default, but also fit for presence and absence.
+Kind = Literal["number", "factor", "flag"]
+
+FLAG_LEVELS = Levels((False, True), "declared")
+_KIND_OF_DTYPE: dict[str, Kind] = {
+    **dict.fromkeys("fiu", "number"),
+    **dict.fromkeys("UST", "factor"),
+    "b": "flag",
+}
+_KIND_OF_OBJECTS: dict[str, Kind] = {
+    **dict.fromkeys(["floating", "integer", "mixed-integer-float", "decimal", "empty"], "number"),
+    **dict.fromkeys(["string", "bytes", "mixed", "mixed-integer", "unknown-array"], "factor"),
+    "boolean": "flag",
+}
+
+
+@dataclass(frozen=True)
+class Factor:
+    """Each row's position in `levels`; -1 is missing."""
+
+    codes: Ints
+    levels: Levels
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def occurring(self) -> Mask:
+        seen = np.zeros(len(self.levels) + 1, dtype=bool)
+        seen[self.codes] = True
+        return seen[:-1]
+
+    def recoded(self, positions: Ints, levels: Levels) -> Factor:
+        """The same rows, with level i now at `positions[i]` of `levels`."""
+        lookup = np.append(positions, -1).astype(np.min_scalar_type(-len(levels) - 1))
+        codes = np.empty(len(self), lookup.dtype)
+        for rows in parallel.slices(len(self), parallel.BLOCK_CELLS):
+            codes[rows] = lookup.take(self.codes[rows])
+        return Factor(codes, levels)
+
+    def pruned(self) -> Factor:
+        """Without the levels that no row has."""
+        kept = self.occurring()
+        if kept.all():
+            return self
+        labels = tuple(label for label, keep in zip(self.levels.labels, kept, strict=True) if keep)
+        among = self.levels.among or self.levels.labels * (self.levels.origin == "declared")
+        return self.recoded(np.cumsum(kept) - 1, replace(self.levels, labels=labels, among=among))
+
+    def take(self, rows: Ints) -> Factor:
+        """Some rows, with the levels that they would have had on their own."""
+        taken = Factor(self.codes.take(rows), self.levels)
+        return taken if self.levels.origin == "declared" else taken.pruned()
+
+
+def dtype_kind(dtype: Any) -> Kind | None:
+    """The kind of a column, where its dtype alone tells."""
+    kind = _KIND_OF_DTYPE.get(dtype.kind)
+    return kind or ("factor" if isinstance(dtype, (pd.CategoricalDtype, pd.StringDtype)) else None)
+
+
+def column_kind(values: Any, name: Hashable) -> Kind:
+    if isinstance(values, Factor):
+        return "flag" if values.levels is FLAG_LEVELS else "factor"
+    kind = dtype_kind(values.dtype)
+    if kind or _is_arrow_dictionary(values):
+        return kind or "factor"
+    found = str(values.dtype)
+    if values.dtype.kind in "OV":
+        if len(values) and isinstance(values[0], str):
+            return "factor"
+        objects = np.asarray(values, dtype=object)
+        found = infer_dtype(objects[~pd.isna(objects)])
+    if found not in _KIND_OF_OBJECTS:
+        raise DataError(
+            f"Column {show(name)} holds {found} values, which are neither numbers nor labels. "
+            "Leave it out, or turn dates and durations into a number (days since a start) or a "
+            "factor (the weekday)."
+        )
+    return _KIND_OF_OBJECTS[found]
+
+
+def all_plain_numbers(columns: Iterable[Any]) -> bool:
+    """Whether NumPy can take these columns for numbers just as they are."""
+    return all(type(x) is np.ndarray and x.dtype.kind in "fiub" for x in columns)
+
+
+def read_numbers(values: Any, name: Hashable) -> np.ndarray[Any, Any]:
+    """The column in a NumPy number type, uncopied where possible, with NaN for missing."""
+    if isinstance(values, np.ndarray) and values.dtype.kind in "fiub":
+        return values
+    if column_kind(values, name) != "factor" and not isinstance(values, Factor):
+        return pd.Series(values, copy=False).to_numpy(dtype=np.float64, na_value=np.nan)
+    factor = read_factor(values, name).pruned()
+    labels = factor.levels.labels
+    if not all(isinstance(label, int | float) for label in labels):
+        raise DataError(f"Column {show(name)} must hold numbers, but {text_among_numbers(labels)}")
+    return np.array([*labels, np.nan], dtype=np.float64)[factor.codes]
+
+
+def read_factor(values: Any, name: Hashable) -> Factor:
+    """Any column or sequence as a factor."""
+    if isinstance(values, Factor):
+        return values
+    if not isinstance(values, pd.Categorical):
+        values = as_array(values, name)
+        if _is_arrow_dictionary(values):
+            values = values.__arrow_array__().to_pandas().array
+    if isinstance(values, pd.Categorical):
+        declared = labels_of(values.categories)
+        return Factor(values.codes, Levels(declared, "declared", ordered=bool(values.ordered)))
+    if isinstance(values, np.ndarray) and values.dtype.kind == "b":
+        return Factor(values.astype(np.int8), FLAG_LEVELS)
+    try:
+        codes, distinct = _factorize(values)
+    except TypeError as error:
+        raise DataError(f"Column {show(name)} holds cells that are not labels: {error}.") from None
+    labels = [x.item() if isinstance(x, np.generic) else x for x in distinct.tolist()]
+    levels, labels = _levels_of(labels)
+    return Factor(codes, levels).recoded(levels.positions(labels), levels)
+
+
+def as_array(values: Any, name: Hashable) -> Any:
+    """A one-dimensional NumPy or pandas array of `values`."""
+    if isinstance(values, pd.DataFrame | np.ndarray) and values.shape[1:] == (1,):
+        values = values.iloc[:, 0] if isinstance(values, pd.DataFrame) else values[:, 0].ravel()
+    if isinstance(values, pd.Series):
+        return unwrapped(values)
+    if not hasattr(values, "__len__") or isinstance(values, str) or np.ndim(values[:1]) != 1:
+        raise DataError(f"{name} must be one column of values, not {type(values).__name__}.")
+    if hasattr(values, "to_pandas"):
+        values = arrow_column(values)
+    if isinstance(values, np.ndarray | pd.api.extensions.ExtensionArray):
+        return values
+    return unwrapped(pd.Series(values))
+
+
+def unwrapped(series: pd.Series[Any]) -> Any:
+    return np.asarray(series) if isinstance(series.dtype, np.dtype) else series.array
+
+
+def _is_arrow_dictionary(values: Any) -> bool:
+    return hasattr(getattr(values.dtype, "pyarrow_dtype", None), "index_type")
+
+
+def _factorize(values: Any) -> tuple[Ints, Any]:
+    if is_arrow_text(values):
+        return arrow_codes(values)
+    if isinstance(values, np.ndarray) and values.dtype == object and len(values) > 10_000:
+        # Repeated labels are mostly the very same objects, whose addresses hash far faster.
+        addresses = np.frombuffer(np.ascontiguousarray(values), dtype=np.intp)
+        if values.flags.c_contiguous and len(pd.unique(addresses[:2000])) < 1000:
+            codes, distinct = pd.factorize(addresses)
+            one_row_each = np.empty(len(distinct), dtype=np.intp)
+            one_row_each[codes] = np.arange(len(codes))
+            merged, labels = pd.factorize(values[one_row_each])
+            return merged.take(codes), labels
+    return pd.factorize(values)
+
+
+def _levels_of(labels: list[Any]) -> tuple[Levels, list[Any]]:
+    """The levels of distinct `labels`, and each label as those levels spell it."""
+    if labels and all(isinstance(label, bool) for label in labels):
+        return FLAG_LEVELS, labels
+    text = Levels(tuple(label for label in labels if isinstance(label, str)), "text")
+    if 0 < len(text) < len(labels):
+        # A large file, read in pieces, can give 4 in some rows of a column and "4" in others.
+        labels = [text.labels[at] if (at := text.find(x)) >= 0 else x for x in labels]
+    origin: Origin = "text" if text else "coded"
+    return Levels(tuple(sorted(set(labels), key=sort_key)), origin), labels

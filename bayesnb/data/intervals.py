@@ -1,0 +1,38 @@
+"""Numbers as a factor of intervals."""
+
+from __future__ import annotations
+
+from itertools import pairwise
+
+import numpy as np
+
+from bayesnb.core.arrays import Floats, Ints
+from bayesnb.core.levels import Levels
+
+_FEW_EDGES = 48
+
+
+def interval_codes(values: Floats, inner_edges: Floats, right: bool = True) -> Ints:
+    """The interval of each value, -1 for NaN. Intervals are closed on the `right`, or left."""
+    if len(inner_edges) > _FEW_EDGES:
+        codes = inner_edges.searchsorted(values, "left" if right else "right").astype(np.int16)
+    else:
+        # Counting the edges passed has no branch to mispredict, unlike a binary search.
+        passed = (np.less if right else np.less_equal)(inner_edges[:, None], values)
+        codes = passed.view(np.int8).sum(axis=0, dtype=np.int8)
+    codes[np.isnan(values)] = -1
+    return codes
+
+
+def interval_levels(edges: Floats, right: bool = True, least_digits: int = 3) -> Levels:
+    """Labels such as (4.3,5.5], with as many digits as tell the edges apart; R starts at 3."""
+    for digits in range(least_digits, 18):
+        texts = [f"{edge:.{digits}g}".replace("inf", "Inf") for edge in edges]
+        if len(set(texts)) == len(texts):
+            break
+    opens, closes = "(]" if right else "[)"
+    labels = (
+        f"{'(' if low == '-Inf' else opens}{low},{high}{')' if high == 'Inf' else closes}"
+        for low, high in pairwise(texts)
+    )
+    return Levels(tuple(labels), "declared")

@@ -1,0 +1,152 @@
+"""Rules that choose a kernel's standard deviation from a sample of frequency-weighted points."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cache, partial
+from math import pi, sqrt
+
+import numpy as np
+
+from bayesnb.core.arrays import Floats
+from bayesnb.summaries.condense import occupied_cells
+from bayesnb.summaries.points import Points
+
+# A rule sees the points, their total weight and their standard deviation.
+Rule = Callable[[Points, float, float], float]
+_ROOT_PI = sqrt(pi)
+_STEPS_PER_BANDWIDTH = 450
+
+
+def _spread(points: Points, sd: float, normal_iqr: float) -> float:
+    low, high = points.quantiles((0.25, 0.75))
+    return min(sd, float(high - low) / normal_iqr) or sd
+
+
+def _rule_of_thumb(
+    constant: float, normal_iqr: float, points: Points, n: float, sd: float
+) -> float:
+    return float(constant * _spread(points, sd, normal_iqr) * n**-0.2)
+
+
+def _statsmodels_rule(name: str, points: Points, n: float, sd: float) -> float:
+    return _rule_of_thumb(_statsmodels_constant(name), 1.349, points, n, sd)
+
+
+@cache
+def _statsmodels_constant(name: str) -> float:
+    """Its rules take no weights, but each is a constant times one formula that can."""
+    from statsmodels.nonparametric import bandwidths
+
+    sample = np.arange(5.0)
+    plain = _rule_of_thumb(1, 1.349, Points(sample), len(sample), float(sample.std(ddof=1)))
+    return float(bandwidths.bandwidth_funcs[name](sample)) / plain
+
+
+class _Pairs:
+    """The distances between all pairs of points, in units of `scale`, binned and counted."""
+
+    def __init__(self, points: Points, n: float, scale: float, widest: float) -> None:
+        step, longest = widest / _STEPS_PER_BANDWIDTH, 12 * _STEPS_PER_BANDWIDTH
+        middle = float(points.quantiles([0.5])[0])
+        keys, _, mass = occupied_cells(points, middle - step * scale / 2, step * scale)
+        keys, mass = keys[mass > 0], mass[mass > 0]
+        # Pairs further apart than `longest` add nothing, so wide gaps are closed up.
+        gaps = np.minimum(np.diff(keys), longest + 1).astype(np.intp)
+        places = np.concatenate([[0], np.cumsum(gaps)])
+        counts = _autocorrelation(places, mass, longest)
+        counts[1:] *= 2
+        lags = np.flatnonzero(counts > 1e-13 * counts[0])
+        self.n, self._squares, self._counts = n, (lags * step) ** 2, counts[lags]
+
+    def total(self, function: Callable[[Floats], Floats], bandwidth: float) -> float:
+        """The sum over ordered pairs, each point with itself too, of squared scaled distances."""
+        return float((function(self._squares / bandwidth**2) * self._counts).sum())
+
+
+def _autocorrelation(places: Floats, mass: Floats, longest: int) -> Floats:
+    from scipy.fft import next_fast_len
+
+    if len(places) <= 256:
+        lags = (places - places[:, None]).astype(np.intp)
+        near = (lags >= 0) & (lags <= longest)
+        return np.bincount(lags[near], np.outer(mass, mass)[near]).astype(np.float64)
+    grid = np.bincount(places.astype(np.intp), mass)
+    size = next_fast_len(len(grid) + longest + 1, real=True)
+    return np.fft.irfft(np.abs(np.fft.rfft(grid, size)) ** 2, size)[: longest + 1]
+
+
+def _oversmoothed(n: float) -> float:
+    """Terrell's upper bound on a sensible bandwidth, for a spread of 1."""
+    return float(1.144 * n**-0.2)
+
+
+def _unbiased_risk(pairs: _Pairs, h: float) -> float:
+    n, itself = pairs.n, 1 - sqrt(8)
+    others = pairs.total(lambda d: np.exp(-d / 4) - sqrt(8) * np.exp(-d / 2), h) - n * itself
+    return (1 + others / n) / (2 * n * h * _ROOT_PI)
+
+
+def _biased_risk(pairs: _Pairs, h: float) -> float:
+    n, itself = pairs.n, 12
+    others = pairs.total(lambda d: np.exp(-d / 4) * (d * d - 12 * d + 12), h) - n * itself
+    return (1 + others / (64 * n)) / (2 * n * h * _ROOT_PI)
+
+
+def _cross_validated(
+    risk: Callable[[_Pairs, float], float], points: Points, n: float, sd: float
+) -> float:
+    from scipy.optimize import minimize_scalar
+
+    upper = _oversmoothed(n)
+    objective = partial(risk, _Pairs(points, n, sd, upper))
+    options = {"xatol": upper * 1e-5}
+    best = minimize_scalar(objective, bounds=(upper / 10, upper), method="bounded", options=options)  # type: ignore[call-overload]
+    return float(best.x) * sd
+
+
+def _sheather_jones(solve: bool, points: Points, n: float, sd: float) -> float:
+    """Sheather and Jones (1991): solve-the-equation, or the direct plug-in."""
+    from scipy.optimize import brentq
+
+    scale = _spread(points, sd, 1.349)
+    pilot = 1.23 * n ** (-1 / 9)
+    pairs, divisor = _Pairs(points, n, scale, pilot), n * (n - 1) * sqrt(2 * pi)
+
+    def curvature(h: float) -> float:
+        return pairs.total(lambda d: np.exp(-d / 2) * ((d - 6) * d + 3), h) / (divisor * h**5)
+
+    def optimal(pilot: float) -> float:
+        return float((2 * _ROOT_PI * n * curvature(pilot)) ** -0.2)
+
+    sixth = pairs.total(lambda d: np.exp(-d / 2) * (((d - 15) * d + 45) * d - 15), pilot)
+    third_roughness = -sixth / (divisor * pilot**7)
+    if not solve:
+        return optimal((2.394 / (n * third_roughness)) ** (1 / 7)) * scale
+    factor = 1.357 * (curvature(1.24 * n ** (-1 / 7)) / third_roughness) ** (1 / 7)
+
+    def excess(h: float) -> float:
+        return optimal(factor * h ** (5 / 7)) - h
+
+    # The excess is positive near 0 and negative far out, so a bracket always turns up.
+    lower, upper = _oversmoothed(n) / 10, _oversmoothed(n)
+    while excess(upper) > 0:
+        upper *= 1.2
+    while excess(lower) < 0:
+        lower /= 1.2
+    return float(brentq(excess, lower, upper, rtol=1e-10)) * scale
+
+
+RULES: dict[str, Rule] = {
+    "nrd0": partial(_rule_of_thumb, 0.9, 1.34),
+    "nrd": partial(_rule_of_thumb, 1.06, 1.34),
+    "ucv": partial(_cross_validated, _unbiased_risk),
+    "bcv": partial(_cross_validated, _biased_risk),
+    "sj": partial(_sheather_jones, True),
+    "sj-ste": partial(_sheather_jones, True),
+    "sj-dpi": partial(_sheather_jones, False),
+    **{
+        name: partial(_statsmodels_rule, name)
+        for name in ("scott", "silverman", "normal_reference")
+    },
+}

@@ -1,0 +1,1 @@
+"""Terms, priors and class offsets, and how they score rows."""

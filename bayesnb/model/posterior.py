@@ -1,0 +1,129 @@
+"""From log densities to posteriors and classes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+from typing import Any, NoReturn
+
+import numpy as np
+import pandas as pd
+
+from bayesnb.core import limits, parallel
+from bayesnb.core.arrays import Floats, Ints
+from bayesnb.core.errors import DataError, Notes, show
+from bayesnb.data.arrow import is_arrow_text
+from bayesnb.data.table import Table
+from bayesnb.model.model import Model
+
+# Scores this close to the best are tied with it, whatever rounding did; the first level wins.
+_TIE = 1e-12
+
+
+def each_block(
+    model: Model,
+    table: Table,
+    notes: Notes,
+    use: Callable[[slice, Floats], object],
+    prior: bool = True,
+) -> None:
+    """Pass `use` each block's rows and scores, classes by rows: log prior plus log densities."""
+    scorers = [estimate.scorer(table, notes) for estimate in model.estimates.values()]
+    start = model.log_priors if prior else np.where(model.digest.counts > 0, 0, -np.inf)
+
+    def score(rows: slice) -> None:
+        scores = np.add(scorers[0].score(rows), start[:, None], order="C")
+        for scorer in scorers[1:]:
+            scores += scorer.score(rows)
+        use(rows, scores)
+
+    size = min(max(256, parallel.BLOCK_CELLS // len(start)), *(x.block_rows for x in scorers))
+    cells = table.n_rows * len(start) + sum(scorer.cells for scorer in scorers)
+    parallel.run(score, parallel.slices(table.n_rows, size), cells)
+
+
+def posteriors(model: Model, table: Table, notes: Notes, log: bool = False) -> Floats:
+    """Classes by rows."""
+    result = np.empty((len(model.classes), table.n_rows))
+
+    def fill(rows: slice, scores: Floats) -> None:
+        normalize(_below_best(model, table, rows, scores), result[:, rows], log)
+
+    each_block(model, table, notes, fill)
+    return result
+
+
+def relative_scores(model: Model, table: Table, notes: Notes, prior: bool = True) -> Floats:
+    """Scores, classes by rows, less the best of each row."""
+    result = np.empty((len(model.classes), table.n_rows))
+
+    def fill(rows: slice, scores: Floats) -> None:
+        result[:, rows] = _below_best(model, table, rows, scores)
+
+    each_block(model, table, notes, fill, prior)
+    return result
+
+
+def normalize(below_best: Floats, out: Floats, log: bool = False) -> None:
+    """Write the posteriors of scores whose best is 0 in each column; the scores are used up."""
+    if log:
+        np.subtract(below_best, np.log(np.exp(below_best).sum(axis=0)), out=out)
+    else:
+        np.exp(below_best, out=below_best)
+        np.multiply(below_best, 1 / below_best.sum(axis=0), out=out)
+
+
+def best_classes(model: Model, table: Table, notes: Notes) -> Ints:
+    result = np.empty(table.n_rows, dtype=np.min_scalar_type(-len(model.classes) - 1))
+
+    def fill(rows: slice, scores: Floats) -> None:
+        result[rows] = first_best(_below_best(model, table, rows, scores))
+
+    each_block(model, table, notes, fill)
+    return result
+
+
+def first_best(below_best: Floats) -> Ints:
+    # The largest of descending ranks is argmax without its slow pass across the classes.
+    ranks = np.arange(len(below_best), 0, -1, dtype=np.int16)[:, None]
+    return len(below_best) - ((below_best >= -_TIE) * ranks).max(axis=0)  # type: ignore[no-any-return]
+
+
+def _below_best(model: Model, table: Table, rows: slice, scores: Floats) -> Floats:
+    best = scores.max(axis=0)
+    finite = np.isfinite(best)
+    if not finite.all():
+        refuse_far_row(model, table, rows.start + int(finite.argmin()))
+    scores -= best
+    return scores
+
+
+def refuse_far_row(model: Model, table: Table, row: int) -> NoReturn:
+    parts = contributions(model, table.take(np.array([row])), Notes())
+    worst = max(parts, key=lambda term: np.nan_to_num(np.abs(parts[term]), nan=np.inf).max())
+    raise DataError(
+        f"Predictor {show(worst)} in row {show(table.row_label(row))} lies so far from the "
+        "training data that even its log density overflows. Is it a code for missing?"
+    )
+
+
+def contributions(model: Model, table: Table, notes: Notes) -> dict[Hashable, Floats]:
+    """Each term's log density, classes by rows."""
+    size = table.n_rows * len(model.terms) * len(model.classes)
+    limits.enforce(size, limits.TABLE_CELLS, "contributions", "Explain fewer rows at a time.")
+    with np.errstate(all="ignore"):
+        found = {f: x.contributions(table, notes) for f, x in model.estimates.items()}
+    present = model.digest.counts[:, None] > 0
+    return {x: np.where(present, found[at.family][at.j], 0) for x, at in model.terms.items()}
+
+
+def as_frame(model: Model, values: Floats, index: pd.Index) -> pd.DataFrame:
+    """Classes by rows, as a frame with a column for each class."""
+    # A slice of Arrow strings is a new array of cells that cannot change; NumPy's is a view.
+    classes = model.class_index
+    columns = classes[:] if is_arrow_text(classes.array) else classes.copy(deep=True)
+    return pd.DataFrame(values.T, index=index.view(), columns=columns, copy=False)
+
+
+def as_classes(model: Model, codes: Ints, index: pd.Index) -> pd.Series[Any]:
+    values = pd.Categorical.from_codes(codes, dtype=model.class_dtype, validate=False)
+    return pd.Series(values, index.view(), name=model.recipe.design.response_name, copy=False)

@@ -1,0 +1,134 @@
+"""Plots of a confusion matrix, a ROC curve and a tuning table."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+from matplotlib.ticker import PercentFormatter
+
+from bayesnb.core.errors import show, show_all
+from bayesnb.display.palette import NEUTRAL, look
+from bayesnb.plots.canvas import (
+    Canvas,
+    brief,
+    caption,
+    describe,
+    ink,
+    name_rows,
+    name_ticks,
+)
+
+_NUMBERED_CLASSES, _NAMED_CLASSES = 15, 40
+_SHOWN_SETTINGS = 25
+
+
+def _kinds(kind: str, each: tuple[str, ...]) -> tuple[str, ...]:
+    if kind not in (*each, "both"):
+        raise ValueError(f"kind is one of {show_all((*each, 'both'))}; not {show(kind)}.")
+    return each if kind == "both" else (kind,)
+
+
+def plot_confusion(table: pd.DataFrame, kind: str, ax: Any) -> Figure:
+    kinds = _kinds(kind, ("heatmap", "counts"))
+    side = float(np.clip(2.4 + 0.32 * len(table), 3.4, 8))
+    canvas = Canvas(ax, len(kinds), (side + 1.1, side))
+    for own, name in zip(canvas.axes, kinds, strict=True):
+        (_heat_map if name == "heatmap" else _totals)(own, table)
+    return canvas.figure
+
+
+def _count_text(count: float) -> str:
+    return f"{count:,.0f}" if count % 1 == 0 or count >= 100 else f"{count:.3g}"
+
+
+def _heat_map(ax: Axes, table: pd.DataFrame) -> None:
+    counts = table.to_numpy(np.float64)
+    # Shading by count would hide every error in a small class.
+    shares = counts / np.where(counts.any(axis=0), counts.sum(axis=0), 1)
+    image = ax.imshow(shares, cmap="Greys", vmin=0, vmax=1, aspect="auto", interpolation="nearest")
+    ax.figure.colorbar(image, ax=ax, label="Share of the actual class", format=PercentFormatter(1))
+    if len(table) <= _NUMBERED_CLASSES:
+        size = "medium" if len(table) <= 6 else "x-small"
+        for (i, j), count in np.ndenumerate(counts):
+            colour = "white" if shares[i, j] > 0.55 else "black"
+            ax.text(j, i, _count_text(count), ha="center", va="center", color=colour, size=size)
+    named = np.arange(len(table))[:: -(-len(table) // _NAMED_CLASSES)]
+    for axis in (ax.xaxis, ax.yaxis):
+        name_ticks(axis, table.index[named], named, limit=22)
+    ax.spines[:].set_visible(True)
+    describe(ax, "Actual", "Predicted", f"Accuracy {np.trace(counts) / counts.sum():.1%}")
+
+
+def _totals(ax: Axes, table: pd.DataFrame) -> None:
+    actual, predicted = table.sum(axis=0).to_numpy(), table.sum(axis=1).to_numpy()
+    shown = np.sort(np.argsort(-actual, kind="stable")[:_NAMED_CLASSES])
+    rows, colours = np.arange(len(shown)), [look(k).colour for k in shown]
+    filled = ax.barh(rows - 0.2, actual[shown], 0.36, color=colours, edgecolor=colours)
+    hollow = ax.barh(rows + 0.2, predicted[shown], 0.36, color="none", edgecolor=colours)
+    if len(shown) <= _NUMBERED_CLASSES:
+        for bars in (filled, hollow):
+            ax.bar_label(bars, fmt=_count_text, padding=3, fontsize="small")
+    ax.margins(x=0.18)
+    name_rows(ax, list(table.index[shown]), limit=22)
+    describe(ax, "Count")
+    keys = [Patch(color=NEUTRAL), Patch(facecolor="none", edgecolor=NEUTRAL)]
+    above: dict[str, Any] = {"loc": "lower left", "bbox_to_anchor": (0, 1), "borderaxespad": 0}
+    ax.legend(keys, ["Actual", "Predicted"], ncols=2, frameon=False, **above)
+    if len(shown) < len(table):
+        caption(ax, f"The {len(shown)} largest of {len(table):,} classes.")
+
+
+def plot_roc(
+    curve: pd.DataFrame, auc: float, positive: object, position: int, kind: str, ax: Any
+) -> Figure:
+    """`position` is the positive class's among the classes."""
+    kinds, label = _kinds(kind, ("roc", "gains")), brief(positive, 20)
+    canvas = Canvas(ax, len(kinds), (4.2, 4.2))
+    for own, name in zip(canvas.axes, kinds, strict=True):
+        if name == "roc":
+            x, y, legend = 1 - curve["specificity"], curve["sensitivity"], f"AUC {auc:.3f}"
+            describe(own, "1 \N{MINUS SIGN} specificity", "Sensitivity", f"ROC curve for {label}")
+        else:
+            x, y, legend = curve["targeted"], curve["cumulative_gain"], "By score"
+            labels = "Share of rows targeted, highest score first", f"Share of {label} found"
+            describe(own, *labels, f"Cumulative gains for {label}")
+        colour, _, dashes = look(position)
+        own.plot(x, y, color=colour, linestyle=dashes, linewidth=2, label=legend, zorder=3)
+        if "Chance" not in own.get_legend_handles_labels()[1]:
+            own.plot([0, 1], [0, 1], color=NEUTRAL, linestyle=":", linewidth=1, label="Chance")
+        own.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), aspect="equal")
+        own.legend(loc="lower right", frameon=False)
+    return canvas.figure
+
+
+def plot_tuning(
+    table: pd.DataFrame, settings: Sequence[Mapping[str, Any]], metric: str, ax: Any
+) -> Figure:
+    """The rows of `table` are the `settings`, best first."""
+    shown = table.iloc[:_SHOWN_SETTINGS]
+    labels = [brief(_setting_text(setting), 56) for setting in settings[:_SHOWN_SETTINGS]]
+    width = 4.4 + 0.08 * max(map(len, labels))
+    canvas = Canvas(ax, size=(width, 1.5 + 0.28 * len(shown)))
+    (own,), scores = canvas.axes, shown[metric]
+    errors = shown[f"{metric}_se"]
+    own.errorbar(scores, range(len(shown)), xerr=errors, fmt="o", color=ink(), ecolor=NEUTRAL)
+    own.axvline(scores.iloc[0], color=NEUTRAL, linestyle=":", linewidth=1)
+    name_rows(own, labels, limit=56)
+    own.locator_params(axis="x", nbins=6)
+    name = "Brier score" if metric == "brier" else metric.replace("_", " ")
+    title = "Settings, best first"
+    if len(shown) < len(table):
+        title = f"The best {len(shown)} of {len(table):,} settings"
+    describe(own, f"Cross-validated {name} ± 1 standard error", title=title)
+    return canvas.figure
+
+
+def _setting_text(setting: Mapping[str, Any]) -> str:
+    options = (f"{name}={getattr(value, '__name__', value)}" for name, value in setting.items())
+    return ", ".join(options) or "(defaults)"

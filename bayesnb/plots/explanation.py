@@ -1,0 +1,122 @@
+"""`plot_explanation` and `plot_importance`."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from numbers import Integral
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from bayesnb.classifiers.naive_fit import NaiveBayesFit
+from bayesnb.core.errors import DataError, show, show_all
+from bayesnb.model.posterior import first_best, normalize
+from bayesnb.plots import require_matplotlib
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_MEASURES = {
+    "information_gain": "Information gain (nats)",
+    "gain_ratio": "Gain ratio",
+    "gini_gain": "Gini gain",
+}
+
+
+def plot_explanation(
+    fit: NaiveBayesFit, row: Any, against: Hashable = None, *, top: int = 12, ax: Any = None
+) -> Figure:
+    """Draw what the prior and each term add to the log odds of one row's predicted class.
+
+    Parameters
+    ----------
+    fit : NaiveBayesFit
+    row : Series, dict, or frame or matrix of one row
+    against : label, optional
+        The class to compare with; by default the second most probable.
+    top : int
+        How many terms get a bar, the strongest first. The rest share one, so the bars add up.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import bayesnb as nb
+    >>> fit = nb.naive_bayes("Survived ~ .", nb.datasets.titanic())
+    >>> figure = nb.plot_explanation(fit, {"Class": "1st", "Sex": "Female", "Age": "Adult"})
+    >>> figure.axes[0].get_title("left")
+    'Posterior: Yes 0.901, No 0.0993'
+    """
+    require_matplotlib()
+    from bayesnb.plots.evidence import plot_log_odds
+
+    if not isinstance(fit, NaiveBayesFit):
+        raise TypeError(f"Only a naive Bayes fit has terms to explain, not {type(fit).__name__}.")
+    _check_top(top)
+    if (count := fit._model.read(row).n_rows) != 1:
+        raise DataError(f"plot_explanation draws one row, not {count:,}. Pass data.iloc[[i]].")
+    parts = fit.explain(row).droplevel("row")
+    scores = parts.sum().to_numpy()[:, None]
+    posterior = np.empty_like(scores)
+    normalize(scores - scores.max(), posterior)
+    best = int(first_best(scores - scores.max())[0])
+    rivals = [int(k) for k in np.argsort(-scores[:, 0], kind="stable") if k != best]
+    rivals = [k for k in rivals if np.isfinite(scores[k, 0])]
+    if not rivals:
+        raise DataError("The model has only one possible class, so there are no odds to draw.")
+    rival = rivals[0] if against is None else fit._model.classes.find(against)
+    if rival not in rivals:
+        raise DataError(
+            f"The row is predicted {show(parts.columns[best])}, so against is one of "
+            f"{show_all(parts.columns[rivals])}; not {show(against)}."
+        )
+    odds = parts.iloc[:, best] - parts.iloc[:, rival]
+    return plot_log_odds(odds, pd.Series(posterior[:, 0], parts.columns), (best, rival), top, ax)
+
+
+def plot_importance(
+    ranking: pd.DataFrame, measure: str = "information_gain", *, top: int = 20, ax: Any = None
+) -> Figure:
+    """Draw a ranking of predictors as bars.
+
+    Parameters
+    ----------
+    ranking : DataFrame
+        From `importance`.
+    measure : {"information_gain", "gain_ratio", "gini_gain"}
+        The column to draw and sort by.
+    top : int
+        How many predictors to draw.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import bayesnb as nb
+    >>> figure = nb.plot_importance(nb.importance("Survived ~ .", nb.datasets.titanic()))
+    >>> [label.get_text() for label in figure.axes[0].get_yticklabels()]
+    ['Sex', 'Class', 'Age']
+    """
+    require_matplotlib()
+    from bayesnb.plots.evidence import plot_ranking
+
+    if measure not in _MEASURES:
+        raise ValueError(f"measure is one of {show_all(_MEASURES)}; not {show(measure)}.")
+    if not isinstance(ranking, pd.DataFrame) or measure not in ranking.columns or ranking.empty:
+        raise TypeError(f"ranking must be a frame from importance(), with rows and {measure!r}.")
+    _check_top(top)
+    return plot_ranking(ranking[measure], _MEASURES[measure], top, ax)
+
+
+def _check_top(top: object) -> None:
+    if not isinstance(top, Integral) or int(top) < 1:
+        raise ValueError(f"top is a whole number, 1 or more; not {show(top)}.")

@@ -1,0 +1,165 @@
+"""`plot_regions` and `partimat`."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import replace
+from numbers import Integral
+from typing import TYPE_CHECKING, Any
+
+from bayesnb.classifiers.base import Fit
+from bayesnb.core.errors import DataError, Notes, show
+from bayesnb.data.sources import Memory
+from bayesnb.fitting.labelled_rows import cases_of, read_cases
+from bayesnb.fitting.selection import in_subset
+from bayesnb.fitting.train import fit_recipe, prepare
+from bayesnb.plots import require_matplotlib
+from bayesnb.plots.regions.components import component_scene
+from bayesnb.plots.regions.plane import Plane, choose_axes
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_MATRIX_PREDICTORS = 6
+_MOST_CELLS = 2000
+
+
+def plot_regions(
+    fit: Fit,
+    data: Any,
+    x: Hashable = None,
+    y: Hashable = None,
+    *,
+    pca: bool = False,
+    labels: Any = None,
+    cells: int = 300,
+    legend: bool = True,
+    ax: Any = None,
+) -> Figure:
+    """Draw a fit's decision regions, shaded by posterior, under the rows of `data`.
+
+    Other predictors are marginalised out, so the regions, the rings around misclassified rows and
+    the error rate all belong to the classifier that sees `x` and `y` alone. The caption adds the
+    whole model's error rate. Anything outside a family's support is left blank.
+
+    Parameters
+    ----------
+    fit : Fit
+        From `naive_bayes`, `lda` or `qda`.
+    data : frame, contingency table or matrix
+        Training or test rows, with their classes. The fit's weights column counts, if it is
+        there. At most 5,000 rows are drawn; the error rate is of all.
+    x, y : label, optional
+        A column, or a term such as ``"log(income)"`` or ``"Class:Sex"``; numbers or factors. By
+        default the first two predictors.
+    pca : bool
+        Instead, slice the model along the first two principal components of the standardised
+        numeric predictors in `data`. Rings and error rate are then the whole model's.
+    labels : array-like, optional
+        Each row's class, for a model fitted as ``x, y``.
+    cells : int
+        The number of grid cells along each axis.
+    legend : bool
+        Whether to draw the legend.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import bayesnb as nb
+    >>> iris = nb.datasets.iris()
+    >>> fit = nb.naive_bayes("Species ~ .", iris)
+    >>> figure = nb.plot_regions(fit, iris, x="Sepal.Length", y="Sepal.Width")
+    >>> figure.axes[0].get_title("left")
+    'Error rate 22.0% (33 of 150)'
+    """
+    require_matplotlib()
+    from bayesnb.plots.regions.drawing import plot_scene
+
+    if not isinstance(fit, Fit):
+        raise TypeError(f"Call plot_regions(fit, data); got a {type(fit).__name__} as fit.")
+    if pca and not (x is None and y is None):
+        raise ValueError("With pca=True the axes are principal components: leave out x and y.")
+    _check_cells(cells)
+    model, notes = fit._model, Notes()
+    cases = read_cases(model, data, labels)
+    if pca:
+        scene = component_scene(model, cases, cells, notes)
+    else:
+        plane = Plane(model, cases, *choose_axes(model, x, y))
+        others = plane.about_others(notes)
+        scene = plane.scene(cells)
+        scene = scene._replace(notes=others + scene.notes)
+    notes.emit()
+    return plot_scene(scene, legend, ax)
+
+
+def partimat(
+    formula: Any,
+    data: Any,
+    method: Any = "naive_bayes",
+    *,
+    cells: int = 150,
+    ax: Any = None,
+    **fit_options: Any,
+) -> Figure:
+    """Draw the regions of the classifier fitted to each pair of predictors, as klaR does.
+
+    Parameters
+    ----------
+    formula, data
+        As for `naive_bayes`; the data must be in memory. The first six predictors are drawn.
+    method : {"naive_bayes", "lda", "qda"}
+        The classifier, or its name; "naiveBayes" is accepted too. klaR's default is "lda".
+    cells : int
+        The number of grid cells along each axis.
+    ax : sequence of matplotlib.axes.Axes, optional
+        One for each pair.
+    **fit_options
+        The classifier's other arguments, such as ``kernel=True``.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+
+    Examples
+    --------
+    >>> import bayesnb as nb
+    >>> figure = nb.partimat("Species ~ . - Sepal.Width", nb.datasets.iris(), method="lda")
+    >>> [ax.get_title("left") for ax in figure.axes]
+    ['Error rate 3.3% (5 of 150)', 'Error rate 4.0% (6 of 150)', 'Error rate 4.0% (6 of 150)']
+    """
+    require_matplotlib()
+    from bayesnb.plots.regions.drawing import plot_matrix
+
+    _check_cells(cells)
+    name, notes = getattr(method, "__name__", method), Notes()
+    name = "naive_bayes" if name == "naiveBayes" else name
+    recipe, source = prepare(name, formula, data, fit_options, notes)
+    if not isinstance(source, Memory):
+        raise TypeError("partimat needs the data in memory. Pass a sample of the rows.")
+    variables = recipe.design.variables
+    if len(variables) < 2:
+        raise DataError("partimat needs two predictors or more.")
+    shown = variables[:_MATRIX_PREDICTORS]
+    # Naive Bayes fitted to a pair is a margin of the whole. The covariance matrix of lda or qda
+    # may be singular where no pair's is, and they drop incomplete rows, so they are refitted.
+    whole = fit_recipe(recipe, source, notes) if name == "naive_bayes" else None
+    scenes = []
+    for pair in ((x, y) for i, y in enumerate(shown) for x in shown[:i]):
+        model = whole or fit_recipe(replace(recipe, design=recipe.design.only(pair)), source, notes)
+        cases = cases_of(model, in_subset(source.rows, model.recipe), model.recipe.design.response)
+        scenes.append(Plane(model, cases, *pair).scene(cells))
+    notes.emit()
+    among = f" of the first {len(shown)} of {len(variables):,}" if variables != shown else " of"
+    heading = f"{name} on each pair{among} predictors, with training errors"
+    return plot_matrix(scenes, len(shown) - 1, heading, ax)
+
+
+def _check_cells(cells: object) -> None:
+    if not isinstance(cells, Integral) or not 10 <= int(cells) <= _MOST_CELLS:
+        raise ValueError(f"cells is a whole number from 10 to {_MOST_CELLS:,}, not {show(cells)}.")

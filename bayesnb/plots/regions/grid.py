@@ -1,0 +1,63 @@
+"""A model's verdicts at made-up points, where only some predictors are known."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bayesnb.core import parallel
+from bayesnb.core.arrays import Floats
+from bayesnb.core.errors import Notes
+from bayesnb.data.containers import as_table
+from bayesnb.families.base import Family
+from bayesnb.model import posterior
+from bayesnb.model.model import Model
+from bayesnb.plots.scene import Verdicts
+
+_MARGIN = 0.05
+_BATCH_CELLS = 1 << 22
+
+
+def padded(values: Floats) -> tuple[float, float]:
+    """A little more than the range of `values`, in proportion, so that units do not matter."""
+    low, high = float(values.min()), float(values.max())
+    margin = _MARGIN * (high - low or abs(low) or 1)
+    return low - margin, high + margin
+
+
+def cell_centres(low: float, high: float, cells: int) -> Floats:
+    return low + (np.arange(cells) + 0.5) * ((high - low) / cells)
+
+
+def crossed(x: Any, y: Any) -> tuple[Any, Any]:
+    """Every pair, x running fastest."""
+    return np.tile(x, len(y)), np.repeat(y, len(x))
+
+
+def families_of(model: Model) -> dict[Hashable, Family]:
+    """The family of each variable that training saw a value of, in the formula's order."""
+    found = {name: family for family, part in model.digest.parts.items() for name in part.names}
+    blank = model.digest.blank()
+    return {name: found[name] for name in model.recipe.design.variables if name not in blank}
+
+
+def verdicts(
+    model: Model, count: int, known: Callable[[slice], Mapping[Hashable, Any]], width: int = 2
+) -> Verdicts:
+    """`known` gives `width` variables at some of `count` points. The rest are passed as missing."""
+
+    def judge(rows: slice) -> Verdicts:
+        size = len(range(count)[rows])
+        unknown = dict.fromkeys(model.recipe.design.variables, np.full(size, np.nan))
+        table = as_table(pd.DataFrame(index=range(size))).with_columns({**unknown, **known(rows)})
+        scores = posterior.relative_scores(model, table, Notes())
+        best = posterior.first_best(scores)
+        chance = 1 / np.exp(scores).sum(axis=0)
+        scores[best, np.arange(size)] = -np.inf
+        return Verdicts(best, chance, -scores.max(axis=0))
+
+    batches = parallel.slices(count, max(_BATCH_CELLS // max(width, len(model.classes)), 1))
+    return Verdicts(*map(np.concatenate, zip(*map(judge, batches), strict=True)))

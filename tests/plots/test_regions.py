@@ -1,0 +1,76 @@
+"""What plot_regions hands to the drawing code, and what it writes on the figure."""
+
+import numpy as np
+import pytest
+from sklearn.decomposition import PCA
+
+import bayesnb as nb
+from bayesnb.plots.regions import drawing as regions
+from tests.catalogue import allow_warnings, each_spec, varied
+from tests.support import close
+
+IRIS = nb.datasets.iris()
+
+
+@pytest.fixture
+def scene_of(monkeypatch):
+    monkeypatch.setattr(regions, "plot_scene", lambda scene, *_: scene)
+    return lambda *arguments, **options: nb.plot_regions(*arguments, cells=24, **options)
+
+
+@pytest.mark.parametrize("method", [nb.naive_bayes, nb.lda, nb.qda])
+def test_regions_are_those_of_the_model_of_the_two_predictors(scene_of, method):
+    scene = scene_of(method("Species ~ .", IRIS), IRIS, "Petal.Width", "Sepal.Width")
+    pair = method("Species ~ Petal.Width + Sepal.Width", IRIS)
+    x, y = np.meshgrid(scene.x.centres, scene.y.centres)
+    want = pair.predict({"Petal.Width": x.ravel(), "Sepal.Width": y.ravel()}, "raw").to_numpy()
+    close(scene.grid.best, want.argmax(axis=1))
+    close(scene.grid.posterior, want.max(axis=1))
+    close(scene.wrong, pair.predict(IRIS) != IRIS["Species"])
+    assert "marginalised out" in scene.notes[0]
+
+
+def test_the_grid_does_not_depend_on_the_units(scene_of):
+    scaled = IRIS.assign(**{"Sepal.Length": IRIS["Sepal.Length"] * 1e9})
+    first, second = (scene_of(nb.naive_bayes("Species ~ .", x), x) for x in (IRIS, scaled))
+    assert len(second.grid.best) == 24 * 24
+    close(first.grid.posterior, second.grid.posterior)
+
+
+@pytest.mark.parametrize(
+    ("term", "family"),
+    [("z", "lognormal"), ("log(z)", None), ("z", nb.families.kde(bounds=(0, 99)))],
+)
+def test_the_grid_stays_inside_the_support(scene_of, term, family):
+    data = varied().assign(z=lambda d: d["z"] - d["z"].min() + 0.001)
+    fit = nb.naive_bayes(f"y ~ x + {term}", data, family=family and {"z": family})
+    scene = scene_of(fit, data, "z", "x")
+    assert scene.x.centres.min() > 0
+    assert scene.grid.best.min() >= 0
+
+
+def test_components_are_those_of_the_standardised_predictors(scene_of):
+    fit, x = nb.naive_bayes("Species ~ .", IRIS), IRIS.iloc[:, :4]
+    scene, pca = scene_of(fit, IRIS, pca=True), PCA(2)
+    scores = pca.fit_transform((x - x.mean()) / x.std())
+    positions = np.column_stack([scene.x.positions, scene.y.positions])
+    signs = np.sign(positions[0] * scores[0])
+    close(positions, scores * signs)
+    grid = np.column_stack([at.ravel() for at in np.meshgrid(scene.x.centres, scene.y.centres)])
+    points = pca.inverse_transform(grid * signs) * x.std().to_numpy() + x.mean().to_numpy()
+    close(scene.grid.posterior, fit.predict(dict(zip(x, points.T, strict=True)), "raw").max(axis=1))
+    assert scene.error == pytest.approx(0.04)
+
+
+@allow_warnings
+@each_spec(lambda spec: spec.formula not in ("y ~ z", "y ~ x"))
+def test_every_family_has_regions(spec):
+    figure = nb.plot_regions(spec.fit(varied()), varied(), cells=20)
+    figure.canvas.draw()
+    assert figure.axes[0].get_title("left").startswith("Error rate")
+
+
+def test_a_contingency_tables_error_counts_people():
+    titanic = nb.datasets.titanic()
+    figure = nb.plot_regions(nb.naive_bayes("Survived ~ Sex + Age", titanic), titanic)
+    assert figure.axes[0].get_title("left") == "Error rate 22.4% (493 of 2,201)"
