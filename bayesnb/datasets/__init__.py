@@ -6,7 +6,15 @@ import pandas as pd
 
 from bayesnb.datasets.files import read_dataset
 
-__all__ = ["breast_cancer", "house_votes84", "iris", "mushrooms", "penguins", "titanic"]
+__all__ = [
+    "breast_cancer",
+    "german_credit",
+    "house_votes84",
+    "iris",
+    "mushrooms",
+    "penguins",
+    "titanic",
+]
 
 
 def iris() -> pd.DataFrame:
@@ -165,3 +173,31 @@ def breast_cancer() -> pd.DataFrame:
     1        20.57      1956.0  malignant
     """
     return read_dataset("breast_cancer")
+
+
+def german_credit() -> pd.DataFrame:
+    """Applicants for a loan, each rated a good or a bad risk: the Statlog German credit data.
+
+    Returns
+    -------
+    pandas.DataFrame
+        1,000 rows: 7 numbers, 13 factors and ``credit_risk``, "good" (700) or "bad" (300). The
+        labels are those of klaR's copy.
+
+    Notes
+    -----
+    Source: ``GermanCredit`` in the R package klaR, which has it from the package evtree and the
+    UCI Machine Learning Repository.
+    Credit: provided by Hans Hofmann, Institut für Statistik und Ökonometrie, Universität Hamburg.
+    Licence: CC BY 4.0 at UCI; klaR is under GPL-2 or GPL-3.
+
+    Examples
+    --------
+    >>> from bayesnb import datasets
+    >>> datasets.german_credit()[["duration", "amount", "housing", "credit_risk"]].head(2)
+       duration  amount housing credit_risk
+    0         6    1169     own        good
+    1        48    5951     own         bad
+    """
+    credit = read_dataset("german_credit")
+    return credit.assign(employment_duration=credit["employment_duration"].cat.as_ordered())

@@ -6,10 +6,10 @@ from sklearn.datasets import load_breast_cancer
 from bayesnb import datasets
 from tests.support import close, r_output
 
-IN_R = r_output("datasets_cba") | r_output("datasets_mlbench")
+IN_R = r_output("datasets_cba") | r_output("datasets_mlbench") | r_output("datasets_klaR")
 
 
-@pytest.mark.parametrize("name", ["iris", "titanic", "house_votes84", "penguins", "mushrooms"])
+@pytest.mark.parametrize("name", IN_R)
 def test_columns_levels_and_row_order_are_those_of_r(name):
     data = getattr(datasets, name)()
     frame = data.reset_index() if name == "titanic" else data

@@ -16,3 +16,7 @@ if (installed("mlbench")) {
   data(HouseVotes84, package = "mlbench")
   write_expected(list(house_votes84 = describe(HouseVotes84)), "datasets_mlbench", "mlbench")
 }
+if (installed("klaR")) {
+  data(GermanCredit, package = "klaR")
+  write_expected(list(german_credit = describe(GermanCredit)), "datasets_klaR", "klaR")
+}

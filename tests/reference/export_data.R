@@ -15,6 +15,7 @@ export("Titanic", "datasets", "titanic", shipped_folder)
 export("penguins", "datasets", "penguins", shipped_folder)
 export("HouseVotes84", "mlbench", "house_votes84", shipped_folder)
 export("Mushroom", "cba", "mushrooms", shipped_folder)
+export("GermanCredit", "klaR", "german_credit", shipped_folder)
 
 export("birthwt", "MASS", "birthwt", other_folder)
 export("crabs", "MASS", "crabs", other_folder)
