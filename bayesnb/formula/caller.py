@@ -13,7 +13,7 @@ from bayesnb.core.errors import DataError, frames_to_user
 from bayesnb.data.columns import Factor, as_array, column_kind, read_factor, read_numbers
 from bayesnb.formula.expression import Call, Node, walk
 from bayesnb.formula.functions import BUILT_IN, REDUCTIONS, Value
-from bayesnb.formula.transforms import LEARNERS
+from bayesnb.formula.transforms import TRANSFORMS
 
 Functions = dict[str, Callable[..., Any]]
 _NOT_ROW_BY_ROW = (
@@ -25,7 +25,7 @@ _NOT_ROW_BY_ROW = (
 def foreign_names(nodes: Iterable[Node]) -> list[str]:
     """The functions called in `nodes` that are not built in."""
     called = (part.function for node in nodes for part in walk(node) if isinstance(part, Call))
-    return [name for name in dict.fromkeys(called) if name not in BUILT_IN and name not in LEARNERS]
+    return [x for x in dict.fromkeys(called) if x not in BUILT_IN and x not in TRANSFORMS]
 
 
 def capture(nodes: Iterable[Node]) -> Functions:

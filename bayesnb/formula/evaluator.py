@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,30 +11,19 @@ import numpy as np
 import pandas as pd
 
 from bayesnb.core import limits
-from bayesnb.core.arrays import Ints, Mask
+from bayesnb.core.arrays import Floats, Ints, Mask
 from bayesnb.core.errors import DataError, show
 from bayesnb.core.levels import Levels
 from bayesnb.data.columns import Factor, column_kind, read_factor, read_numbers
 from bayesnb.data.table import Table
 from bayesnb.formula import caller
-from bayesnb.formula.expression import Call, Column, Constant, Node, columns_of, walk
+from bayesnb.formula.expression import Call, Column, Constant, Node, columns_of
 from bayesnb.formula.functions import BUILT_IN, Value, numbers
 from bayesnb.formula.parser import Variable
-from bayesnb.formula.transforms import LEARNERS, State
+from bayesnb.formula.transforms import TRANSFORMS, Mergeable, State
+from bayesnb.formula.transforms import learners as learners
 
 _TAKE_LABELS = ("factor", "as.factor", "C", "I", "==", "!=", "%in%")
-
-
-def learners(node: Node) -> list[Call]:
-    """The calls in `node` that learn from the training data, innermost first."""
-    return [part for part in walk(node) if isinstance(part, Call) and _learns(part)]
-
-
-def _learns(call: Call) -> bool:
-    if call.function != "cut":
-        return call.function in LEARNERS
-    breaks = call.arguments[1] if call.arguments[1:] else dict(call.keywords).get("breaks")
-    return not (isinstance(breaks, Call) and breaks.function == "c")
 
 
 @dataclass(frozen=True)
@@ -54,17 +44,30 @@ class Evaluator:
 
     def values(self, node: Node, term: str) -> Any:
         """An array or factor with a value for each row; errors name `term`."""
-        used = columns_of(node)
-        self.table.positions(used)
+        with self._computing(node, term):
+            values = self._value(node)
+            if not columns_of(node) or np.isscalar(values) or len(values) != self.table.n_rows:
+                raise ValueError("it must give one value for each row, from the columns")
+        return values
+
+    def summary(self, call: Call, term: str, weights: Floats | None) -> Mergeable:
+        """What a transform takes from these rows."""
+        with self._computing(call, term):
+            if not columns_of(call):
+                raise ValueError(f"{call.function}() must be given a column")
+            arguments = [self._value(argument, True) for argument in call.arguments]
+            keywords = {key.replace(".", "_"): self._value(x) for key, x in call.keywords}
+            return TRANSFORMS[call.function].summarise(weights, *arguments, **keywords)
+
+    @contextmanager
+    def _computing(self, node: Node, term: str) -> Iterator[None]:
+        self.table.positions(columns_of(node))
         try:
             with np.errstate(all="ignore"):
-                values = self._value(node)
-            if not used or np.isscalar(values) or len(values) != self.table.n_rows:
-                raise ValueError("it must give one value for each row, from the columns")
+                yield
         except (TypeError, ValueError, OverflowError) as error:
             cause = str(error).rstrip(".")
             raise DataError(f"Term {show(term)} cannot be computed: {cause}.") from error
-        return values
 
     def _value(self, node: Node, as_number: bool = False) -> Value:
         if isinstance(node, Constant):
@@ -103,9 +106,9 @@ class Evaluator:
         ]
 
     def _call(self, node: Call, arguments: list[Value], keywords: dict[str, Value]) -> Value:
-        if node.function in LEARNERS:
-            state = self.learned[str(node)] if _learns(node) else ()
-            return LEARNERS[node.function](state, *arguments, **keywords)  # type: ignore[operator]
+        if transform := TRANSFORMS.get(node.function):
+            state = self.learned[str(node)] if transform.learns(node) else ()
+            return transform.apply(state, *arguments, **keywords)
         if node.function in BUILT_IN:
             return BUILT_IN[node.function](*arguments, **keywords)
         result = caller.apply(self.functions[node.function], arguments, keywords, self.training)

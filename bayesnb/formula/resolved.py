@@ -6,15 +6,18 @@ from collections import Counter
 from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
+from bayesnb.core.arrays import Floats
 from bayesnb.core.errors import DataError, Notes, show, show_all
 from bayesnb.data.checks.identifiers import find_identifiers
 from bayesnb.data.checks.misreads import quoted
 from bayesnb.data.table import Table
 from bayesnb.formula.caller import Functions
 from bayesnb.formula.evaluator import Evaluator
-from bayesnb.formula.expression import Column, Node, columns_of
+from bayesnb.formula.expression import Call, Column, Node, columns_of
 from bayesnb.formula.parser import DOT, Formula, Term, Variable
-from bayesnb.formula.transforms import State
+from bayesnb.formula.transforms import TRANSFORMS, Mergeable, State, learners
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,7 @@ class ResolvedFormula:
     """`variables` names every predictor column, plain or computed, in the formula's order.
 
     A computed one is an expression, or several that are joined into one factor. `response` is
-    None when the labels came apart from the data. `learned` is what scale() and cut() took from
+    None when the labels came apart from the data. `learned` is what transforms took from
     the training data, and `edges` what quantile bins did.
     """
 
@@ -32,7 +35,7 @@ class ResolvedFormula:
     computed: dict[Hashable, tuple[Variable, ...]]
     joints: dict[str, tuple[Hashable, ...]]
     learned: dict[str, State] = field(default_factory=dict)
-    edges: dict[Hashable, State] = field(default_factory=dict)
+    edges: dict[Hashable, tuple[float, ...]] = field(default_factory=dict)
     functions: Functions = field(default_factory=dict)
 
     def nodes(self, name: Hashable) -> list[Node]:
@@ -57,6 +60,26 @@ class ResolvedFormula:
         """The response, and everything that is computed."""
         members = [member for members in self.computed.values() for member in members]
         return members + ([self.response] if self.response else [])
+
+    def learns(self, name: Hashable) -> bool:
+        """Whether a variable depends on what the training data taught."""
+        return any(map(learners, self.nodes(name)))
+
+    def next_lesson(self, of_response: bool = False) -> Lesson | None:
+        """What the next pass over the training data has to find; None once all is known."""
+        variables = [x for x in self.expressions() if x is self.response or not of_response]
+        unknown = {
+            c: x.name for x in variables for c in learners(x.node) if str(c) not in self.learned
+        }
+        ready = {c: term for c, term in unknown.items() if not unknown.keys() & learners(c)[:-1]}
+        return Lesson(self, ready) if ready else None
+
+    def check_learned(self) -> None:
+        """A ValueError unless each transform has a state that it can use."""
+        for call in (c for variable in self.expressions() for c in learners(variable.node)):
+            state = self.learned.get(str(call))
+            if not (isinstance(state, tuple) and TRANSFORMS[call.function].is_sound(state)):
+                raise ValueError("a term lacks its state")
 
     def evaluator(self, table: Table, training: bool = False) -> Evaluator:
         return Evaluator(table, self.learned, self.functions, training)
@@ -83,6 +106,34 @@ class ResolvedFormula:
             computed={name: x for name, x in self.computed.items() if name in names},
             joints={label: x for label, x in self.joints.items() if x[0] in names},
         )
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """The calls that can learn in one pass, each with the term that it is in."""
+
+    design: ResolvedFormula
+    calls: dict[Call, str]
+
+    @property
+    def term(self) -> str:
+        """A term to name in messages."""
+        return next(iter(self.calls.values()))
+
+    def summarise(self, table: Table, weights: Floats | None) -> list[Mergeable]:
+        evaluator = self.design.evaluator(table, training=True)
+        return [evaluator.summary(call, term, weights) for call, term in self.calls.items()]
+
+    @staticmethod
+    def merge(first: list[Mergeable], second: list[Mergeable]) -> list[Mergeable]:
+        with np.errstate(all="ignore"):
+            return [a.merge(b) for a, b in zip(first, second, strict=True)]
+
+    def learned(self, summaries: list[Mergeable]) -> ResolvedFormula:
+        """The design, once it knows what the summaries of all the rows tell."""
+        pairs = zip(self.calls, summaries, strict=True)
+        states = {str(call): TRANSFORMS[call.function].state(x) for call, x in pairs}
+        return replace(self.design, learned=self.design.learned | states)
 
 
 def resolve(
