@@ -9,7 +9,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cache, reduce
 from typing import Any, TypeVar
 
@@ -25,6 +25,7 @@ _WORTH_THREADS = 1 << 18
 _WORTH_A_THREAD = 1 << 14
 _RUNS = 16
 _this_thread = threading.local()
+_changing_blas = threading.Lock()
 
 
 def slices(length: int, step: int) -> list[slice]:
@@ -40,17 +41,18 @@ def run(task: Callable[[Item], Result], items: Sequence[Item], cells: int) -> li
 
     # Callers check results for overflow, so as to name the predictor and row behind it.
     def quietly(item: Item) -> Result:
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), alone():
             return task(item)
 
     is_small = cells < max(_WORTH_THREADS, len(items) * _WORTH_A_THREAD)
     if len(items) < 2 or is_small or getattr(_this_thread, "alone", False):
         with np.errstate(all="ignore"):
             return list(map(task, items))
-    with _BLAS.lend_threads() as threads:
-        pool = ThreadPoolExecutor(min(threads, len(items)), initializer=_work_alone)
+    threads = min(_allowed_threads(), len(items))
+    with alone():
+        pool = ThreadPoolExecutor(threads)
         try:
-            return list(pool.map(quietly, items))
+            return list((pool.map if threads > 1 else map)(quietly, items))
         finally:
             pool.shutdown(cancel_futures=True)
 
@@ -72,56 +74,42 @@ def fold(
 
 @contextmanager
 def alone() -> Iterator[None]:
-    """Start no threads, nor let BLAS, from this one, which is already one of a scheduler's many."""
+    """Start no threads, nor let BLAS, from this one, which is already one of many."""
     before = getattr(_this_thread, "alone", False)
-    _work_alone()
+    limiters = ExitStack()
     try:
-        with _BLAS.lend_threads():
-            yield
+        _this_thread.alone = True
+        with _changing_blas:
+            for library in _blas_libraries():
+                # A limit may hold for the whole process, and only the thread that set it can
+                # lift it. So leave alone one that is in force, or that this thread cannot change.
+                if _threads_of(library) > 1:
+                    limiter = library.limit(limits=1)
+                    if _threads_of(library) == 1:
+                        limiters.enter_context(limiter)
+        yield
     finally:
         _this_thread.alone = before
-
-
-def _work_alone() -> None:
-    _this_thread.alone = True
+        with _changing_blas:
+            limiters.close()
 
 
 @cache
-def _blas_libraries() -> Any:
+def _blas_libraries() -> list[Any]:
     from threadpoolctl import ThreadpoolController
 
-    return ThreadpoolController().select(user_api="blas")
+    found = ThreadpoolController().select(user_api="blas")
+    return [found.select(filepath=library["filepath"]) for library in found.info()]
 
 
-class _Blas:
-    """Takes over BLAS's threads, whose number already follows the user's limits."""
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._borrowers = 0
-        self._limiter: Any = None
-
-    @contextmanager
-    def lend_threads(self) -> Iterator[int]:
-        with self._lock:
-            threads = 1
-            if not self._borrowers:
-                allowed = [library["num_threads"] for library in _blas_libraries().info()]
-                threads = min(allowed or [_threads_without_blas()])
-                self._limiter = _blas_libraries().limit(limits=1)
-            self._borrowers += 1
-        try:
-            yield threads
-        finally:
-            with self._lock:
-                self._borrowers -= 1
-                if not self._borrowers:
-                    self._limiter.restore_original_limits()
+def _threads_of(library: Any) -> int:
+    return library.lib_controllers[0].num_threads or 1
 
 
-def _threads_without_blas() -> int:
+def _allowed_threads() -> int:
+    """As many as BLAS may use, since that number already follows the user's limits."""
+    if libraries := _blas_libraries():
+        return min(map(_threads_of, libraries))
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     setting = os.environ.get("OMP_NUM_THREADS", "")
-    return max(1, int(setting)) if setting.isdigit() else os.cpu_count() or 1
-
-
-_BLAS = _Blas()
+    return min(cores or 1, max(1, int(setting))) if setting.isdigit() else cores or 1
