@@ -11,16 +11,27 @@ import pandas as pd
 
 from bayesnb.core import limits
 from bayesnb.data.columns import Factor, as_array
-from bayesnb.data.rows import aligned
+from bayesnb.data.rows import aligned, index_of, is_reordering
 
 
 def side_by_side(columns: Iterable[tuple[str, Any]]) -> tuple[list[Any], pd.Index]:
-    """Named columns as arrays of one length, and the index that any Series among them share."""
+    """Named columns as arrays of one length, and the labels of their rows.
+
+    Series must share an index. But 0, 1, 2, ... is only a numbering, as of the predictions for a
+    matrix, so it pairs by position with any index that is not a reordering of it.
+    """
     named = list(columns)
-    indexes = [values.index for _, values in named if isinstance(values, pd.Series | pd.DataFrame)]
+    indexes = [own for _, values in named if (own := index_of(values)) is not None]
     name, first = named[0]
-    index = indexes[0] if indexes else pd.RangeIndex(len(as_array(first, name)))
-    return [aligned(values, index, name) for name, values in named], index
+    numbering = pd.RangeIndex(len(indexes[0] if indexes else as_array(first, name)))
+    index = next((own for own in indexes if not own.equals(numbering)), numbering)
+    is_ambiguous = is_reordering(index, numbering)
+
+    def paired(name: str, values: Any) -> Any:
+        by_label = is_ambiguous or not numbering.equals(index_of(values))
+        return aligned(values, index, name, by_label)
+
+    return [paired(*column) for column in named], index
 
 
 def count_cells(factors: Sequence[Factor], weights: Any = None) -> np.ndarray[Any, Any]:

@@ -18,12 +18,27 @@ def aligned(values: Any, index: pd.Index, name: str, labelled: bool = True) -> A
     array = as_array(values, name)
     if len(array) != len(index):
         raise DataError(f"{name} has {len(array):,} values for {len(index):,} rows.")
-    if labelled and isinstance(values, pd.Series | pd.DataFrame) and not values.index.equals(index):
+    if labelled and (own := index_of(values)) is not None and not own.equals(index):
+        by_label = "; if they go by label, use .reindex()" if is_reordering(own, index) else ""
         raise DataError(
-            f"The index of {name} does not match that of the rows it goes with. Use .reindex() "
-            "to pair them by label, or .to_numpy() to pair them by position."
+            f"The index of {name} does not match that of the rows it goes with. If both are in "
+            f"the same order, pair them by position with .to_numpy(){by_label}."
         )
     return array
+
+
+def index_of(values: Any) -> pd.Index | None:
+    return values.index if isinstance(values, pd.Series | pd.DataFrame) else None
+
+
+def is_reordering(first: pd.Index, second: pd.Index) -> bool:
+    """Whether both have the same labels, once each."""
+    return first is second or (
+        len(first) == len(second)
+        and first.nlevels == second.nlevels
+        and first.is_unique
+        and bool(first.isin(second).all())
+    )
 
 
 def read_weights(values: Any, row_label: Callable[[int], Hashable]) -> Floats:
