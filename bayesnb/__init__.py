@@ -18,6 +18,8 @@ from bayesnb.loading import load
 from bayesnb.plots.explanation import plot_explanation, plot_importance
 from bayesnb.plots.regions.functions import partimat, plot_regions
 
+__version__ = "0.2.0"
+
 __all__ = [
     "Assumptions",
     "BayesnbWarning",
