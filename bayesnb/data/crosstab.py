@@ -25,11 +25,14 @@ def side_by_side(columns: Iterable[tuple[str, Any]]) -> tuple[list[Any], pd.Inde
     name, first = named[0]
     numbering = pd.RangeIndex(len(indexes[0] if indexes else as_array(first, name)))
     index = next((own for own in indexes if not own.equals(numbering)), numbering)
-    is_ambiguous = is_reordering(index, numbering)
+    by_position = not is_reordering(index, numbering)
+    if indexes and not by_position:
+        index = indexes[0]
 
     def paired(name: str, values: Any) -> Any:
-        by_label = is_ambiguous or not numbering.equals(index_of(values))
-        return aligned(values, index, name, by_label)
+        return aligned(
+            values, index, name, not (by_position and numbering.equals(index_of(values)))
+        )
 
     return [paired(*column) for column in named], index
 
