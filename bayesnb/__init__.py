@@ -7,11 +7,14 @@ from bayesnb.classifiers.naive_bayes import naive_bayes
 from bayesnb.classifiers.naive_fit import NaiveBayesFit
 from bayesnb.core.errors import BayesnbWarning, DataError
 from bayesnb.evaluate.assumptions import check_assumptions
+from bayesnb.evaluate.compare import compare
 from bayesnb.evaluate.confusion import ConfusionMatrix, confusion_matrix
 from bayesnb.evaluate.cross_validation import CrossValidation, cross_validate
+from bayesnb.evaluate.decisions import classify
 from bayesnb.evaluate.findings import Assumptions
 from bayesnb.evaluate.importance import importance
-from bayesnb.evaluate.roc import Roc, classify, roc
+from bayesnb.evaluate.reliability import Reliability, reliability
+from bayesnb.evaluate.roc import Roc, roc
 from bayesnb.evaluate.tuning import Tuning, tune
 from bayesnb.families.kde.density import Density
 from bayesnb.loading import load
@@ -31,10 +34,12 @@ __all__ = [
     "LdaFit",
     "NaiveBayesFit",
     "QdaFit",
+    "Reliability",
     "Roc",
     "Tuning",
     "check_assumptions",
     "classify",
+    "compare",
     "confusion_matrix",
     "cross_validate",
     "datasets",
@@ -49,6 +54,7 @@ __all__ = [
     "plot_regions",
     "qda",
     "r",
+    "reliability",
     "roc",
     "tune",
 ]

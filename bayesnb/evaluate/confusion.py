@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Hashable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal
 
+import numpy as np
 import pandas as pd
 
 from bayesnb.core.arrays import Floats, Ints
@@ -15,7 +16,9 @@ from bayesnb.data.crosstab import count_cells
 from bayesnb.display import html
 from bayesnb.evaluate.agreement import class_statistics, overall_statistics
 from bayesnb.evaluate.outcomes import (
+    Column,
     find_positive,
+    predicted_by_actual,
     read_classes,
     read_outcomes,
     warn_of_incomplete,
@@ -23,9 +26,12 @@ from bayesnb.evaluate.outcomes import (
 from bayesnb.plots import require_matplotlib
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 _CLASSES_SHOWN = 20
+# What R, pandas and spreadsheets call a line of totals.
+_MARGINS = ("Sum", "All", "Total")
 
 
 class ConfusionMatrix(Immutable):
@@ -79,7 +85,12 @@ class ConfusionMatrix(Immutable):
         """A row for each class, taken as positive against the rest; caret's byClass columns."""
         return pd.DataFrame(class_statistics(self._counts), self._classes.index("class"))
 
-    def plot(self, kind: str = "both", *, ax: Any = None) -> Figure:
+    def plot(
+        self,
+        kind: Literal["heatmap", "counts", "both"] = "both",
+        *,
+        ax: Axes | Sequence[Axes] | None = None,
+    ) -> Figure:
         """Draw the table as a "heatmap", actual beside predicted "counts", or "both".
 
         `ax` is where to draw: one matplotlib Axes for each panel.
@@ -125,15 +136,23 @@ class ConfusionMatrix(Immutable):
 
 
 def confusion_matrix(
-    predicted: Any, actual: Any, positive: Hashable = None, *, weights: Any = None
+    predicted: Column | pd.DataFrame,
+    actual: Column | None = None,
+    positive: Hashable = None,
+    *,
+    weights: Column | None = None,
 ) -> ConfusionMatrix:
     """Cross predicted with actual classes, as caret's ``confusionMatrix`` does.
 
     Parameters
     ----------
     predicted, actual : sequence of labels
-        Classes are matched by label. Two Series must have the same index. Rows where either is
-        missing are left out, with a warning.
+        Classes are matched by label. Two Series must have the same index, unless one has the
+        default index and the other is not a reordering of it: those pair by position. Rows where
+        either is missing are left out, with a warning.
+
+        Or `predicted` alone is a table of counts, such as ``r.table(predicted, actual)``. Its rows
+        are the predictions, unless its axes are named "actual" and "predicted" in that order.
     positive : label, optional
         The class whose statistics are printed. Of two classes the default is the first, as in
         caret. ``by_class`` has a row for every class either way.
@@ -164,7 +183,14 @@ def confusion_matrix(
     specificity          0.6667
     ...
     """
-    called, truth, frequencies = read_outcomes(
+    if actual is None:
+        predicted, actual, weights = _cells(predicted, weights)
+    elif isinstance(predicted, pd.DataFrame) and predicted.shape[1] > 1:
+        raise TypeError(
+            "predicted must be one column of classes. For posteriors, call classify() first; for "
+            "a table of counts, call confusion_matrix(table, positive=...)."
+        )
+    called, truth, frequencies, _ = read_outcomes(
         "predicted", predicted, read_classes, actual, weights
     )
     if not (complete := (called.codes >= 0) & (truth.codes >= 0)).any():
@@ -176,6 +202,35 @@ def confusion_matrix(
         raise DataError("Every row's weight is zero, so there is nothing to count.")
     warn_of_incomplete(~complete)
     return ConfusionMatrix(counts, classes, positive)
+
+
+def _cells(table: Any, weights: object) -> tuple[Column, Column, Column]:
+    """The predicted class, actual class and count of each cell."""
+    if isinstance(table, pd.Series) and table.index.nlevels == 2:
+        table = table.unstack(fill_value=0)
+    if isinstance(table, Mapping) or np.ndim(table) != 2 or weights is not None:
+        raise TypeError("Call confusion_matrix(predicted, actual), or give only a table of counts.")
+    frame = predicted_by_actual(pd.DataFrame(table))
+    is_numeric = frame.size and all(dtype.kind in "fiu" for dtype in frame.dtypes)
+    counts = frame.to_numpy(np.float64, na_value=np.nan) if is_numeric else np.array([np.nan])
+    if not (np.isfinite(counts) & (counts >= 0)).all():
+        raise DataError(
+            "A table must hold counts, none negative or missing. For two columns of classes, "
+            "call confusion_matrix(predicted, actual)."
+        )
+    if not isinstance(table, pd.DataFrame) and len(frame) != frame.shape[1]:
+        raise DataError(f"A table without labels must be square, but its shape is {frame.shape}.")
+    for axis in (0, 1):
+        lines = counts.swapaxes(0, axis)
+        if frame.axes[axis][-1] in _MARGINS and np.allclose(lines[-1], lines[:-1].sum(axis=0)):
+            counts = lines[:-1].swapaxes(0, axis)
+    predicted, actual = (
+        pd.Categorical(labels := axis.tolist()[:size], pd.Index(labels).dropna().unique())[at]
+        for axis, size, at in zip(
+            frame.axes, counts.shape, np.indices(counts.shape).reshape(2, -1), strict=True
+        )
+    )
+    return predicted, actual, counts.ravel()
 
 
 def _all_classes(predicted: Levels, actual: Levels) -> Levels:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from numbers import Real
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
 
 from bayesnb.core.arrays import Floats, Mask
 from bayesnb.core.errors import DataError, show, show_all, warn
@@ -15,16 +18,55 @@ from bayesnb.data.crosstab import side_by_side
 from bayesnb.data.rows import read_weights
 
 Read = TypeVar("Read")
+Column: TypeAlias = "ArrayLike | Sequence[Hashable]"
 
 
 def read_outcomes(
     name: str, predictions: Any, read: Callable[[Any, str], Read], actual: Any, weights: Any
-) -> tuple[Read, Factor, Floats | None]:
-    """The predictions as `read` takes them, the actual classes, and any weights."""
+) -> tuple[Read, Factor, Floats | None, pd.Index]:
+    """The predictions as `read` takes them, the actual classes, any weights, and the index."""
+    _refuse_whole_prediction(predictions, name, "class" if read is read_classes else "posterior")
     given = [(name, predictions), ("actual", actual)]
     arrays, index = side_by_side(given if weights is None else [*given, ("weights", weights)])
     frequencies = None if weights is None else read_weights(arrays[2], index.__getitem__)
-    return read(arrays[0], name), read_classes(arrays[1], "actual"), frequencies
+    return read(arrays[0], name), read_classes(arrays[1], "actual"), frequencies, index
+
+
+def _refuse_whole_prediction(given: object, name: str, part: str) -> None:
+    if isinstance(given, Mapping) and part in given:
+        raise TypeError(f"{name} is all that r.predict returned. Take [{part!r}] from it.")
+
+
+def read_posteriors(frame: object, name: str, missing: bool = False) -> tuple[Floats, Levels]:
+    """Rows by classes, and the classes. Values may be NaN if `missing`."""
+    _refuse_whole_prediction(frame, name, "posterior")
+    if not isinstance(frame, pd.DataFrame) or frame.shape[1] < 2:
+        raise TypeError(f"{name} must be a frame with a column a class: use predict(type='raw').")
+    is_numeric = all(dtype.kind in "fiub" for dtype in frame.dtypes)
+    matrix = frame.to_numpy(np.float64, na_value=np.nan) if is_numeric else np.array([np.inf])
+    check_probabilities(matrix, name, missing)
+    return matrix, classes_of(frame)
+
+
+def check_probabilities(values: Floats, name: str, missing: bool) -> None:
+    if ((values < 0) | (values > 1)).any() or (not missing and np.isnan(values).any()):
+        what = "probabilities" if missing else "probabilities, none missing"
+        raise DataError(f"{name} must hold {what}: use predict(type='raw').")
+
+
+def classes_of(posteriors: pd.DataFrame) -> Levels:
+    return Levels(tuple(posteriors.columns.tolist()), "declared")
+
+
+def predicted_by_actual(table: pd.DataFrame) -> pd.DataFrame:
+    """Rows are predictions, unless the names of the axes say that it is the other way round."""
+    rows, columns = (str(axis.name).lower() for axis in table.axes)
+    return table.T if rows == "actual" or columns == "predicted" else table
+
+
+def check_level(level: float) -> None:
+    if not (isinstance(level, Real) and 0 < float(level) < 1):
+        raise ValueError(f"level is between 0 and 1, such as 0.95; not {show(level)}.")
 
 
 def read_classes(values: Any, name: str) -> Factor:

@@ -48,7 +48,9 @@ def test_fractional_weights_match_scikit_learn_and_have_no_tests():
     (predicted, actual), weights = random.randint(4, size=(2, 500)), random.rand(500)
     result = confusion_matrix(predicted, actual, weights=weights)
     close(result.table.T, metrics.confusion_matrix(actual, predicted, sample_weight=weights))
-    scores = metrics.precision_recall_fscore_support(actual, predicted, sample_weight=weights)
+    scores = metrics.precision_recall_fscore_support(
+        actual, predicted, average=None, sample_weight=weights
+    )
     close(result.by_class[["precision", "recall", "f1"]].T, scores[:3])
     kappa = metrics.cohen_kappa_score(actual, predicted, sample_weight=weights)
     close(result.overall["kappa"], kappa)
@@ -127,3 +129,45 @@ def test_counting_does_not_import_statsmodels():
         "confusion_matrix([0, 1], [0, 1]).by_class; assert 'statsmodels' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+CALLED, TRUE = pd.Series(list("aabbbaab"), name="p"), pd.Series(list("abbbcaca"), name="t")
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        pd.crosstab(CALLED, TRUE),
+        pd.crosstab(CALLED, TRUE, margins=True),
+        pd.crosstab(TRUE, CALLED, rownames=["actual"], colnames=["predicted"]),
+        pd.concat([CALLED, TRUE], axis=1).value_counts().sort_index(),
+        confusion_matrix(CALLED, TRUE).table,
+    ],
+)
+def test_a_table_gives_what_its_rows_would(table):
+    got, want = confusion_matrix(table, positive="b"), confusion_matrix(CALLED, TRUE, "b")
+    pd.testing.assert_frame_equal(got.table, want.table)
+    assert repr(got) == repr(want)
+
+
+def test_a_bare_matrix_has_numbered_classes():
+    assert confusion_matrix([[5, 1], [2, 7]]).table.to_dict() == {0: {0: 5, 1: 2}, 1: {0: 1, 1: 7}}
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        ((CALLED,), "only a table"),
+        (([[1, 2, 3], [4, 5, 6]],), "square"),
+        (([[1, -2], [4, 5]],), "none negative"),
+        ((pd.concat([CALLED, TRUE], axis=1),), "two columns of classes"),
+        ((pd.crosstab(CALLED, TRUE), "a"), "positive="),
+    ],
+)
+def test_what_is_not_a_table_is_refused(call, message):
+    with pytest.raises((TypeError, DataError), match=message):
+        confusion_matrix(*call)
+
+
+def test_a_default_index_pairs_by_position():
+    assert confusion_matrix(CALLED, CALLED.set_axis(range(20, 12, -1))).overall["accuracy"] == 1

@@ -1,0 +1,223 @@
+"""bayesnb's classifiers as a scikit-learn estimator. It needs the ``sklearn`` extra."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+
+from bayesnb.classifiers.base import Fit
+from bayesnb.classifiers.discriminant import lda, qda
+from bayesnb.classifiers.naive_bayes import naive_bayes
+from bayesnb.core.arrays import Floats
+from bayesnb.core.errors import DataError, show, show_all
+from bayesnb.data.containers import as_table
+from bayesnb.families.base import Family
+
+try:
+    from sklearn.base import BaseEstimator, ClassifierMixin
+    from sklearn.utils import (
+        Tags,
+        assert_all_finite,
+        check_array,
+        check_consistent_length,
+        column_or_1d,
+    )
+    from sklearn.utils.multiclass import check_classification_targets
+    from sklearn.utils.validation import check_is_fitted, validate_data
+except ImportError as error:
+    raise ImportError(
+        "bayesnb.sklearn needs scikit-learn 1.6 or later: install bayesnb's 'sklearn' extra."
+    ) from error
+
+if TYPE_CHECKING:
+    from scipy.sparse import sparray, spmatrix
+    from typing_extensions import Self
+
+__all__ = ["BayesClassifier"]
+
+Features: TypeAlias = "pd.DataFrame | ArrayLike | sparray | spmatrix"
+
+_METHODS: dict[str, Callable[..., Fit]] = {"naive_bayes": naive_bayes, "lda": lda, "qda": qda}
+
+
+class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Any of bayesnb's classifiers, for pipelines, searches and ensembles.
+
+    Frames may hold factors, text and missing cells, and need no encoding or imputation.
+
+    Parameters
+    ----------
+    formula : str, optional
+        One-sided, such as ``"~ . - id + log(income)"``; by default every column is a predictor.
+        The columns of an array are called x0, x1, ... here.
+    method : str or function
+        The name of one of bayesnb's classifiers, or a function that is called like one.
+    prior, kernel, laplace, bw, adjust, family, na_action : optional
+        The options of `method`; None leaves one at that method's default. A `prior` given as a
+        sequence is in the order of `classes_`.
+
+    Attributes
+    ----------
+    result_ : Fit
+        The model, with its tables, plots and `explain`.
+    classes_ : ndarray
+        The labels as NumPy sorts them, which is the order of the columns of `predict_proba`.
+    n_features_in_, feature_names_in_
+        As throughout scikit-learn.
+
+    Examples
+    --------
+    >>> import bayesnb as nb
+    >>> from bayesnb.sklearn import BayesClassifier
+    >>> penguins = nb.datasets.penguins()
+    >>> x, y = penguins.drop(columns="species"), penguins["species"]
+    >>> model = BayesClassifier("~ island + bill_len + log(body_mass)", laplace=1).fit(x, y)
+    >>> round(model.score(x, y), 2), list(model.result_.tables)
+    (0.97, ['island', 'bill_len', 'log(body_mass)'])
+    """
+
+    result_: Fit
+    classes_: NDArray[Any]
+
+    def __init__(
+        self,
+        formula: str | None = None,
+        method: str | Callable[..., Fit] = "naive_bayes",
+        *,
+        prior: str | Mapping[Any, float] | Sequence[float] | None = None,
+        kernel: bool | str | None = None,
+        laplace: float | None = None,
+        bw: str | float | None = None,
+        adjust: float | None = None,
+        family: str | Family | Mapping[Any, str | Family] | None = None,
+        na_action: str | None = None,
+    ) -> None:
+        self.formula = formula
+        self.method = method
+        self.prior = prior
+        self.kernel = kernel
+        self.laplace = laplace
+        self.bw = bw
+        self.adjust = adjust
+        self.family = family
+        self.na_action = na_action
+
+    def fit(self, X: Features, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Fit afresh. Weights are frequencies; if they sum to 1 they are rescaled to average 1."""
+        vars(self).pop("result_", None)
+        return self._learn(X, y, None, sample_weight)
+
+    def partial_fit(
+        self,
+        X: Features,
+        y: ArrayLike,
+        classes: ArrayLike | None = None,
+        sample_weight: ArrayLike | None = None,
+    ) -> Self:
+        """Add rows, as `Fit.update` does. The first call needs `classes`: all that will occur."""
+        if not self.__sklearn_is_fitted__():
+            if classes is None:
+                raise ValueError("classes must be passed on the first call to partial_fit.")
+        elif classes is not None and not np.array_equal(np.unique(classes), self.classes_):
+            raise ValueError(f"classes must stay as they were: {show_all(self.classes_)}.")
+        return self._learn(X, y, classes, sample_weight)
+
+    def predict(self, X: Features) -> NDArray[Any]:
+        """The most probable class of each row."""
+        x = self._new_rows(X)
+        return self.classes_.take(self.result_.predict(x).cat.codes.to_numpy())
+
+    def predict_proba(self, X: Features) -> Floats:
+        """Posteriors, with a column for each of `classes_`."""
+        x = self._new_rows(X)
+        return self.result_.predict(x, "raw").to_numpy(copy=True)
+
+    def predict_log_proba(self, X: Features) -> Floats:
+        """Their logs."""
+        x = self._new_rows(X)
+        return self.result_.predict(x, "log").to_numpy(copy=True)
+
+    def _learn(self, X: Features, y: Any, classes: Any, sample_weight: Any) -> Self:
+        is_first = not self.__sklearn_is_fitted__()
+        x, labels = self._read(X, y, is_first), column_or_1d(y, warn=True)
+        check_consistent_length(x, labels)
+        if pd.isna(labels).any():
+            raise DataError("Input y contains NaN, or other missing values. Drop those rows.")
+        assert_all_finite(labels, input_name="y")
+        check_classification_targets(labels)
+        if is_first:
+            self.classes_ = np.unique(pd.unique(labels) if classes is None else classes)
+        known = pd.Index(self.classes_)
+        if ((codes := known.get_indexer(labels)) < 0).any():
+            raise DataError(f"y has {show_all(pd.unique(labels[codes < 0]))}, not among classes.")
+        # Declared levels keep NumPy's order of the classes, where R's would differ.
+        response = pd.Categorical.from_codes(codes, known)
+        call: tuple[Any, ...] = (x, response)
+        if self.formula is not None:
+            name = next(name for n in range(x.shape[1] + 1) if (name := "y" + "_" * n) not in x)
+            data = x.assign(**{name: response})
+            call = (f"{name} {self._right_side()}", data) if is_first else (data,)
+        options = {"weights": _frequencies(sample_weight)}
+        if is_first:
+            options |= self.get_params(deep=False) | {"formula": None, "method": None}
+        learn = self._method() if is_first else self.result_.update
+        self.result_ = learn(*call, **{k: v for k, v in options.items() if v is not None})
+        return self
+
+    def _method(self) -> Callable[..., Fit]:
+        if callable(self.method):
+            return self.method
+        if self.method not in _METHODS:
+            raise ValueError(f"method is one of {show_all(_METHODS)}; not {show(self.method)}.")
+        return _METHODS[self.method]
+
+    def _right_side(self) -> str:
+        if not (isinstance(self.formula, str) and self.formula.lstrip().startswith("~")):
+            raise ValueError(
+                f"formula is one-sided, as in '~ a + b', as fit takes y; not {show(self.formula)}."
+            )
+        return self.formula
+
+    def _new_rows(self, X: Features) -> Any:
+        check_is_fitted(self)
+        return self._read(X, "no_validation", False)
+
+    def _read(self, X: Any, y: object, is_first: bool) -> Any:
+        """`X` with the columns named as they were at first: scikit-learn pairs them by place."""
+        is_frame = hasattr(X, "columns")
+        if not is_frame:
+            X = np.array(X, dtype=object) if isinstance(X, list | tuple) else X
+            X = check_array(X, "csr", dtype=None, ensure_all_finite=False, estimator=self)
+            if X.dtype == object and not all(map(pd.api.types.is_scalar, X.flat)):
+                raise TypeError("Each cell of the X argument must be a string or a number.")
+        validate_data(self, X, y, reset=is_first, skip_check_array=True)
+        if is_first:
+            places = range(X.shape[1])
+            unnamed = places if self.formula is None else [f"x{j}" for j in places]
+            self._columns: list[Hashable] = list(getattr(self, "feature_names_in_", unnamed))
+        if not is_frame and self.formula is None:
+            return X
+        return as_table(X).to_frame().set_axis(self._columns, axis=1)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "result_")
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = self.na_action != "fail"
+        tags.input_tags.sparse = True
+        return tags
+
+
+def _frequencies(sample_weight: ArrayLike | None) -> Any:
+    if sample_weight is None:
+        return None
+    weights = check_array(sample_weight, dtype=np.float64, ensure_2d=False)
+    if not weights.any():
+        raise DataError("Every weight is zero, so there is nothing to fit.")
+    # Boosting hands over shares, which as frequencies would be one row in all.
+    return weights * len(weights) if np.isclose(weights.sum(), 1) else weights
