@@ -110,10 +110,16 @@ def _extended(declared: list[Levels], labels: tuple[Hashable, ...]) -> tuple[Has
     return tuple(dict.fromkeys(declared[0].labels + labels))
 
 
+def text_of(label: object) -> str:
+    """A label as text. Some readers, such as SciPy's of ARFF files, give bytes."""
+    return label.decode(errors="replace") if isinstance(label, bytes) else str(label)
+
+
 def _meaning(label: Hashable) -> Hashable:
     """What a label stands for, whether a file's reader took it for text or not."""
-    if not isinstance(label, str):
+    if not isinstance(label, str | bytes):
         return label
+    label = text_of(label)
     if label.lower() in ("true", "false"):
         return label.lower() == "true"
     for read in (int, float):
@@ -139,6 +145,7 @@ _ACCENTS_IN_ORDER = str.maketrans(_ACCENTS, "".join(sorted(_ACCENTS)))
 
 def sort_key(label: Hashable) -> tuple[Any, ...]:
     """Numbers by value, then text as R sorts it in English: letters, accents, lower case first."""
+    label = text_of(label) if isinstance(label, bytes) else label
     if not isinstance(label, str):
         return (0, label) if isinstance(label, Real) else (2, str(label))
     folded = letters = label.casefold()
@@ -161,10 +168,11 @@ def _bare(character: str) -> str:
 _INVISIBLE = dict.fromkeys(map(ord, "\0\u00ad\u200b\u200e\u200f\ufeff"))
 
 
-def plain_form(label: Hashable) -> str:
+def plain_form(label: Hashable, keep_case: bool = False) -> str:
     """A label without the differences that typing and saving bring in."""
-    text = unicodedata.normalize("NFKC", str(label)).translate(_INVISIBLE)
-    return " ".join(text.split()).casefold()
+    text = unicodedata.normalize("NFKC", text_of(label)).translate(_INVISIBLE)
+    text = " ".join(text.split())
+    return text if keep_case else text.casefold()
 
 
 def near_match(label: Hashable, known: Iterable[Hashable]) -> Hashable | None:

@@ -1,36 +1,90 @@
-"""Polars and Arrow data, which pyarrow converts."""
+"""Polars and Arrow columns, as the NumPy and pandas arrays that the rest of the package reads."""
 
 from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
-from pandas.arrays import ArrowExtensionArray, ArrowStringArray
+from pandas.arrays import ArrowExtensionArray, ArrowStringArray, BooleanArray, IntegerArray
+
+# Polars types that Arrow lacks.
+_POLARS_ONLY = ("Int128", "UInt128", "Object")
 
 
-def arrow_frame(data: Any) -> pd.DataFrame:
+def require_pyarrow() -> Any:
     try:
         import pyarrow
     except ImportError:
         raise ImportError(
             "Polars and Arrow data need pyarrow: install it, or bayesnb's 'arrow' extra."
         ) from None
-    frame: pd.DataFrame = pyarrow.table(data).to_pandas(split_blocks=True)
-    if _is_polars(data):
-        # Only an Enum has an order; a Polars Categorical lists its labels as they came.
-        loose = [n for n, t in frame.dtypes.items() if getattr(t, "ordered", None) is False]
-        frame = frame.astype(dict.fromkeys(loose, object)) if loose else frame
-    return frame
+    return pyarrow
 
 
-def arrow_column(values: Any) -> Any:
-    return arrow_frame(values.to_frame()).iloc[:, 0] if _is_polars(values) else values.to_pandas()
+def is_polars(data: object) -> bool:
+    return type(data).__module__.startswith("polars")
+
+
+def is_arrow(data: object) -> bool:
+    """Whether this is a Polars or pyarrow object, of any shape."""
+    return type(data).__module__.startswith(("polars", "pyarrow"))
+
+
+def arrow_column(cells: Any, declared: bool = False) -> Any:
+    """A Polars Series or an Arrow array. A `declared` dictionary lists its labels in order."""
+    arrow = require_pyarrow()
+    types, ordered = arrow.types, False
+    if is_polars(cells):
+        if cells.dtype.is_nested() or str(cells.dtype) in _POLARS_ONLY:
+            return np.fromiter(cells.to_list(), object, len(cells))
+        ordered, cells = type(cells.dtype).__name__ == "Enum", cells.to_arrow()
+    if not isinstance(cells, arrow.ChunkedArray):
+        cells = arrow.chunked_array([cells])
+    kind = cells.type
+    if types.is_dictionary(kind):
+        return _dictionary(cells, declared, ordered or kind.ordered)
+    if types.is_string(kind) or types.is_large_string(kind) or types.is_string_view(kind):
+        return ArrowStringArray(cells.cast(arrow.large_string()))
+    if types.is_null(kind):
+        return np.full(len(cells), np.nan)
+    if cells.null_count and types.is_integer(kind):
+        return IntegerArray(cells.fill_null(0).to_numpy(), cells.is_null().to_numpy())
+    if cells.null_count and types.is_boolean(kind):
+        return BooleanArray(cells.fill_null(False).to_numpy(), cells.is_null().to_numpy())
+    if types.is_floating(kind) or types.is_integer(kind) or types.is_boolean(kind):
+        return cells.to_numpy()
+    series = cells.to_pandas()
+    return series.to_numpy() if isinstance(series.dtype, np.dtype) else series.array
+
+
+def _dictionary(cells: Any, declared: bool, ordered: bool) -> Any:
+    """A Categorical if the labels' order means something; else one dictionary with no null."""
+    arrow = require_pyarrow()
+    places: dict[Any, int] = {}
+    pieces, last = [np.zeros(0, np.int32)], None
+    for chunk in cells.chunks:
+        if last is None or not chunk.dictionary.equals(last):
+            last = chunk.dictionary
+            own = [
+                -1 if x is None or x != x else places.setdefault(x, len(places))
+                for x in last.to_pylist()
+            ]
+            lookup = np.array([*own, -1], np.int32)
+        pieces.append(lookup.take(chunk.indices.cast(arrow.int32()).fill_null(-1).to_numpy()))
+    codes = np.concatenate(pieces)
+    if declared or ordered:
+        return pd.Categorical.from_codes(codes, pd.Index(list(places)), ordered)
+    labels = arrow.array(list(places), None if places else arrow.string())
+    return ArrowExtensionArray(arrow.DictionaryArray.from_arrays(codes, labels, mask=codes < 0))
+
+
+def is_arrow_dictionary(values: Any) -> bool:
+    return hasattr(getattr(values.dtype, "pyarrow_dtype", None), "index_type")
 
 
 def is_arrow_text(values: Any) -> bool:
-    return isinstance(values, ArrowStringArray) or (
-        isinstance(values, ArrowExtensionArray) and values.dtype.kind == "U"
-    )
+    return isinstance(values, ArrowStringArray)
 
 
 def labels_of(index: pd.Index) -> tuple[Any, ...]:
@@ -39,13 +93,11 @@ def labels_of(index: pd.Index) -> tuple[Any, ...]:
     return tuple(cells.__arrow_array__().to_pylist() if is_arrow_text(cells) else index.tolist())
 
 
-def arrow_codes(text: Any) -> tuple[Any, Any]:
-    """As ``pd.factorize``, without its two copies of the codes."""
-    encoded = text.__arrow_array__().dictionary_encode()
+def arrow_codes(values: Any) -> tuple[Any, Any]:
+    """As ``pd.factorize`` of text or a dictionary, whose unused labels stay."""
+    if not len(values):
+        return np.zeros(0, np.intp), np.zeros(0)
+    encoded = values.__arrow_array__().dictionary_encode()
     encoded = encoded.chunk(0) if encoded.num_chunks == 1 else encoded.combine_chunks()
     codes = encoded.indices.fill_null(-1) if encoded.null_count else encoded.indices
     return codes.to_numpy(), encoded.dictionary
-
-
-def _is_polars(data: object) -> bool:
-    return type(data).__module__.startswith("polars")

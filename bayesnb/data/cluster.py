@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
 from bayesnb.core import parallel
 from bayesnb.data.containers import as_table
-from bayesnb.data.sources import HEAD_ROWS, Rows, Source, naming, rows_of
-from bayesnb.data.table import Table
+from bayesnb.data.head import HEAD_ROWS, Head, TooFewRows
+from bayesnb.data.sources import Rows, Source, naming, rows_of
 
 Result = TypeVar("Result")
 
@@ -24,7 +24,7 @@ class Cluster(Source):
     def __init__(self, frame: Any) -> None:
         self._partitions = frame.to_delayed()
 
-    def inspect(self, task: Callable[[Sequence[Table]], Result]) -> Result:
+    def inspect(self, task: Callable[[Head], Result]) -> Result:
         found: list[Result] = []
         count = 1
         while not found:
@@ -77,10 +77,13 @@ def _lazy(function: Callable[..., Any], *bound: Any) -> Any:
     return dask.delayed(_Opaque(partial(function, *bound)), pure=False)
 
 
-def _inspect(task: Callable[[Sequence[Table]], Result], is_all: bool, *frames: Any) -> list[Result]:
+def _inspect(task: Callable[[Head], Result], is_all: bool, *frames: Any) -> list[Result]:
     if not is_all and sum(map(len, frames)) < HEAD_ROWS:
         return []
-    return [task([as_table(frame) for frame in [x for x in frames if len(x)] or frames[:1]])]
+    try:
+        return [task(Head(map(as_table, [x for x in frames if len(x)] or frames[:1]), is_all))]
+    except TooFewRows:
+        return []
 
 
 def _of_frame(task: Callable[[Rows], Result], frame: Any) -> Result:

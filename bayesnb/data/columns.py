@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping, Set
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -14,13 +14,22 @@ from bayesnb.core import parallel
 from bayesnb.core.arrays import Ints, Mask
 from bayesnb.core.errors import DataError, show
 from bayesnb.core.levels import Levels, Origin, sort_key
-from bayesnb.data.arrow import arrow_codes, arrow_column, is_arrow_text, labels_of
+from bayesnb.data.arrow import (
+    arrow_codes,
+    arrow_column,
+    is_arrow,
+    is_arrow_dictionary,
+    is_arrow_text,
+    is_polars,
+    labels_of,
+)
 from bayesnb.data.checks.misreads import text_among_numbers
 
 # A flag is a boolean: a factor by default, but also fit for presence and absence.
 Kind = Literal["number", "factor", "flag"]
 
 FLAG_LEVELS = Levels((False, True), "declared")
+_NO_COLUMN = (str, Mapping, Set)
 _KIND_OF_DTYPE: dict[str, Kind] = {
     **dict.fromkeys("fiu", "number"),
     **dict.fromkeys("UST", "factor"),
@@ -81,7 +90,7 @@ def column_kind(values: Any, name: Hashable) -> Kind:
     if isinstance(values, Factor):
         return "flag" if values.levels is FLAG_LEVELS else "factor"
     kind = dtype_kind(values.dtype)
-    if kind or _is_arrow_dictionary(values):
+    if kind or is_arrow_dictionary(values):
         return kind or "factor"
     found = str(values.dtype)
     if values.dtype.kind in "OV":
@@ -96,6 +105,11 @@ def column_kind(values: Any, name: Hashable) -> Kind:
             "factor (the weekday)."
         )
     return _KIND_OF_OBJECTS[found]
+
+
+def is_declared(values: Any) -> bool:
+    """Whether the user made this column a factor, in any library."""
+    return isinstance(values, pd.Categorical) or is_arrow_dictionary(values)
 
 
 def all_plain_numbers(columns: Iterable[Any]) -> bool:
@@ -122,8 +136,6 @@ def read_factor(values: Any, name: Hashable) -> Factor:
         return values
     if not isinstance(values, pd.Categorical):
         values = as_array(values, name)
-        if _is_arrow_dictionary(values):
-            values = values.__arrow_array__().to_pandas().array
     if isinstance(values, pd.Categorical):
         declared = labels_of(values.categories)
         return Factor(values.codes, Levels(declared, "declared", ordered=bool(values.ordered)))
@@ -135,34 +147,54 @@ def read_factor(values: Any, name: Hashable) -> Factor:
         raise DataError(f"Column {show(name)} holds cells that are not labels: {error}.") from None
     labels = [x.item() if isinstance(x, np.generic) else x for x in distinct.tolist()]
     levels, labels = _levels_of(labels)
-    return Factor(codes, levels).recoded(levels.positions(labels), levels)
+    factor = Factor(codes, levels).recoded(levels.positions(labels), levels)
+    if is_arrow_dictionary(values) and levels is not FLAG_LEVELS:
+        # Its maker meant labels, but listed them as they came, perhaps with other columns' too.
+        return Factor(factor.codes, replace(levels, origin="coded")).pruned()
+    return factor
 
 
 def as_array(values: Any, name: Hashable) -> Any:
     """A one-dimensional NumPy or pandas array of `values`."""
-    if isinstance(values, pd.DataFrame | np.ndarray) and values.shape[1:] == (1,):
-        values = values.iloc[:, 0] if isinstance(values, pd.DataFrame) else values[:, 0].ravel()
+    if getattr(values, "shape", ())[1:] == (1,):
+        values = _only_column(values)
     if isinstance(values, pd.Series):
-        return unwrapped(values)
-    if not hasattr(values, "__len__") or isinstance(values, str) or np.ndim(values[:1]) != 1:
+        return plain(unwrapped(values))
+    if is_arrow(values) and not hasattr(values, "columns"):
+        return arrow_column(values)
+    if not hasattr(values, "__len__") or isinstance(values, _NO_COLUMN) or np.ndim(values[:1]) != 1:
         raise DataError(f"{name} must be one column of values, not {type(values).__name__}.")
-    if hasattr(values, "to_pandas"):
-        values = arrow_column(values)
     if isinstance(values, np.ndarray | pd.api.extensions.ExtensionArray):
-        return values
-    return unwrapped(pd.Series(values))
+        return plain(values)
+    return plain(unwrapped(pd.Series(values)))
+
+
+def _only_column(frame: Any) -> Any:
+    if isinstance(frame, pd.DataFrame):
+        return frame.iloc[:, 0]
+    if is_arrow(frame):
+        return frame.to_series() if is_polars(frame) else frame.column(0)
+    return frame[:, 0].ravel() if isinstance(frame, np.ndarray) else frame
 
 
 def unwrapped(series: pd.Series[Any]) -> Any:
     return np.asarray(series) if isinstance(series.dtype, np.dtype) else series.array
 
 
-def _is_arrow_dictionary(values: Any) -> bool:
-    return hasattr(getattr(values.dtype, "pyarrow_dtype", None), "index_type")
+def plain(values: Any) -> Any:
+    """An array in its simplest form, where `pd.isna` finds each missing cell, null or NaN."""
+    holder = type(values)
+    if holder is pd.arrays.ArrowExtensionArray:
+        return arrow_column(values.__arrow_array__())
+    if holder is pd.arrays.FloatingArray:
+        return values.to_numpy(values.dtype.numpy_dtype, na_value=np.nan)
+    if holder is np.ma.MaskedArray:
+        return unwrapped(pd.Series(values))
+    return values
 
 
 def _factorize(values: Any) -> tuple[Ints, Any]:
-    if is_arrow_text(values):
+    if is_arrow_text(values) or is_arrow_dictionary(values):
         return arrow_codes(values)
     if isinstance(values, np.ndarray) and values.dtype == object and len(values) > 10_000:
         # Repeated labels are mostly the very same objects, whose addresses hash far faster.
@@ -184,5 +216,5 @@ def _levels_of(labels: list[Any]) -> tuple[Levels, list[Any]]:
     if 0 < len(text) < len(labels):
         # A large file, read in pieces, can give 4 in some rows of a column and "4" in others.
         labels = [text.labels[at] if (at := text.find(x)) >= 0 else x for x in labels]
-    origin: Origin = "text" if text else "coded"
+    origin: Origin = "text" if text or any(isinstance(x, bytes) for x in labels) else "coded"
     return Levels(tuple(sorted(set(labels), key=sort_key)), origin), labels

@@ -8,9 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnb.core.arrays import Floats, Mask
-from bayesnb.core.errors import DataError, show
+from bayesnb.core.arrays import Floats, Ints, Mask
+from bayesnb.core.errors import DataError, show, show_all
 from bayesnb.data.columns import as_array, column_kind, read_numbers
+
+_SUBSET = (
+    "subset must be true or false for each row, an expression such as 'Year < 2005', or an Index "
+    "of row labels."
+)
 
 
 def aligned(values: Any, index: pd.Index, name: str, labelled: bool = True) -> Any:
@@ -56,8 +61,30 @@ def read_weights(values: Any, row_label: Callable[[int], Hashable]) -> Floats:
 def read_mask(values: Any) -> Mask:
     """The rows that are true; a missing value is not, as in R's subset()."""
     if len(values) and column_kind(values, "subset") != "flag":
-        raise DataError(
-            "subset must be true or false for each row, or an expression such as 'Year < 2005'. "
-            "To pick rows by position or label, pass data.iloc[rows] or data.loc[rows]."
-        )
+        raise DataError(_SUBSET)
     return np.asarray(read_numbers(values, "subset") == 1)
+
+
+def refuse_row_numbers(subset: Any) -> None:
+    """Bare numbers could count from 0 or, as in R, from 1, or be labels, or stand for flags."""
+    values = as_array(subset, "subset")
+    if len(values) and column_kind(values, "subset") != "flag":
+        raise DataError(
+            f"{_SUBSET} For labels, pass pd.Index(rows). For positions from 0, pass "
+            "np.isin(range(n), rows) with n rows in all; R's count from 1, so subtract 1 first."
+        )
+
+
+def labelled_positions(labels: pd.Index, index: pd.Index) -> Ints:
+    """The rows of `index` with these labels. A label given twice gives its row twice, as in R."""
+    positions = index.get_indexer_for(labels)
+    if (positions < 0).any():
+        absent = labels[~labels.isin(index)]
+        raise DataError(f"subset names rows that the data lacks: {show_all(absent)}.")
+    if len(positions) > len(labels):
+        shared = labels[labels.isin(index[index.duplicated()])]
+        raise DataError(
+            f"subset names {show(shared[0])}, which labels several rows. Pass true or false for "
+            "each row, or draw the labels after .reset_index(drop=True)."
+        )
+    return positions

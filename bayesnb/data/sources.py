@@ -5,24 +5,23 @@ from __future__ import annotations
 import itertools
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 import numpy as np
-import pandas as pd
 
 from bayesnb.core.arrays import Ints, Mask
 from bayesnb.core.errors import DataError
 from bayesnb.core.progress import tracked
 from bayesnb.data.containers import as_table, is_contingency_table
+from bayesnb.data.frames import FrameTable
+from bayesnb.data.head import HEAD_ROWS, LONG_HEAD_ROWS, Head, TooFewRows
 from bayesnb.data.table import Table
 
 Result = TypeVar("Result")
 
-# Identifier columns are told from this many rows of data that comes in pieces.
-HEAD_ROWS = 5000
 _NO_ROWS = "The chunks hold no rows. Had the iterator already been read?"
 
 
@@ -51,7 +50,7 @@ class Source(ABC):
     in_pieces = True
 
     @abstractmethod
-    def inspect(self, task: Callable[[Sequence[Table]], Result]) -> Result:
+    def inspect(self, task: Callable[[Head], Result]) -> Result:
         """`task` of the first pieces, or of all there is."""
 
     @abstractmethod
@@ -70,8 +69,8 @@ class Memory(Source):
     def __init__(self, rows: Rows) -> None:
         self.rows = rows
 
-    def inspect(self, task: Callable[[Sequence[Table]], Result]) -> Result:
-        return task([self.rows.table])
+    def inspect(self, task: Callable[[Head], Result]) -> Result:
+        return task(Head([self.rows.table], is_all=True))
 
     def reduce(
         self,
@@ -96,12 +95,6 @@ def naming(piece: str) -> Iterator[None]:
         raise DataError(f"In {piece}: {error}") from error.__cause__
 
 
-def _rows_of_chunk(chunk: Any) -> Rows:
-    # A short chunk may be held while the next is read, and a reader may refill one frame.
-    is_short = isinstance(chunk, pd.DataFrame) and len(chunk) < HEAD_ROWS
-    return rows_of(chunk.copy() if is_short else chunk)
-
-
 class Chunks(Source):
     """An iterable of frames, or a function that returns one."""
 
@@ -110,30 +103,41 @@ class Chunks(Source):
         self.can_repeat = not (isinstance(chunks, Iterator) or hasattr(chunks, "read_next_batch"))
         self._progress = progress
         self._head: deque[Rows] = deque()
-        self._rest: Iterator[Rows] | None = None
+        self._rest: Iterator[Any] | None = None
         self._n_rows: int | None = None
 
-    def _read(self) -> Iterator[Rows]:
+    def _read(self) -> Iterator[Any]:
         chunks = self._open()
         is_whole = hasattr(chunks, "columns") or isinstance(chunks, Mapping)
-        return map(_rows_of_chunk, [chunks] if is_whole else chunks)
+        return iter([chunks] if is_whole else chunks)
 
-    def inspect(self, task: Callable[[Sequence[Table]], Result]) -> Result:
-        self._rest, count = self._read(), 0
-        for rows in self._rest:
-            self._head.append(rows)
-            if (count := count + rows.table.n_rows) >= HEAD_ROWS:
+    def inspect(self, task: Callable[[Head], Result]) -> Result:
+        try:
+            return task(self._first(HEAD_ROWS))
+        except TooFewRows:
+            return task(self._first(LONG_HEAD_ROWS))
+
+    def _first(self, wanted: int) -> Head:
+        """The chunks that are read here are kept for the next pass."""
+        self._rest = self._rest or self._read()
+        count = sum(rows.table.n_rows for rows in self._head)
+        while count < wanted:
+            if self._head and isinstance(last := self._head[-1].table, FrameTable):
+                # A reader may refill one frame.
+                self._head[-1] = replace(self._head[-1], table=last.detached())
+            if (chunk := next(self._rest, None)) is None:
                 break
-        tables = [rows.table for rows in self._head if rows.table.n_rows]
-        if not tables:
+            self._head.append(rows_of(chunk))
+            count += self._head[-1].table.n_rows
+        if not count:
             raise DataError(_NO_ROWS)
-        return task(tables)
+        return Head((x.table for x in self._head if x.table.n_rows), is_all=count < wanted)
 
     def _next_pass(self) -> Iterator[Rows]:
         rest, self._rest = self._rest or self._read(), None
         while self._head:
             yield self._head.popleft()
-        yield from rest
+        yield from map(rows_of, rest)
 
     def reduce(
         self,

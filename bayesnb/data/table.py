@@ -58,6 +58,10 @@ class Table(ABC):
     def _source(self, positions: list[int]) -> Any:
         """These columns as a list, or as one matrix of numbers in the form that `Numbers` takes."""
 
+    def cells_at(self, row: int, positions: Any) -> Any:
+        """These columns' cells in one row of the data as it was given."""
+        return np.fromiter((self._column(j)[row] for j in positions), object, len(positions))
+
     @property
     def index(self) -> pd.Index:
         return self._index if self._selected is None else self._index.take(self._selected)
@@ -119,6 +123,7 @@ class Table(ABC):
         columns = [self._column(j)[:count] for j in range(min(len(self.names), 200))]
         # Under a title line, pandas takes the columns that have no name for the index.
         labels = [x if isinstance(x, tuple) else (x,) for x in self._index[:count]]
+        labels = [()] * count if self._index.dtype.kind in "iu" else labels
         return [[*labels[i], *(column[i] for column in columns)] for i in range(count)]
 
     def column(self, name: Hashable) -> Any:

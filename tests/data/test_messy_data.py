@@ -50,7 +50,7 @@ def test_a_misread_file_is_refused_with_its_cause(case):
 
 
 def test_codes_are_taken_at_their_word_when_declared():
-    data = IRIS.assign(code=[f"{i % 12:03}" for i in range(150)])
+    data = IRIS.assign(code=[f"{100 + i % 12}" for i in range(150)])
     with pytest.raises(nb.DataError, match=r"factor\(code\)"):
         nb.naive_bayes("Species ~ code", data)
     declared = nb.naive_bayes("Species ~ code", data.astype({"code": "category"}))
@@ -200,7 +200,7 @@ def test_pandas_private_route_to_a_column_gives_what_its_public_one_does():
     frame = pd.concat([frame, varied(20), IRIS[:20]], axis=1)
     table = as_table(frame)
     for j in range(frame.shape[1]):
-        private, public = table._column(j), table._array_of_series(j)
+        private, public = table._array_at(j), table._array_of_series(j)
         assert type(private) is type(public)
         assert pd.Series(private).equals(pd.Series(public))
 

@@ -1,97 +1,174 @@
-"""Columns that name rows instead of describing them, which `.` leaves out."""
+"""Columns that tell rows apart instead of describing them, which `.` leaves out."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from bayesnb.core.errors import DataError, show
-from bayesnb.data.checks.misreads import refuse_numbers_as_text
-from bayesnb.data.columns import column_kind, read_factor, read_numbers
-from bayesnb.data.table import Table
+from bayesnb.core.errors import DataError, Notes, show
+from bayesnb.core.levels import text_of
+from bayesnb.data.checks.misreads import quoted, refuse_numbers_as_text
+from bayesnb.data.columns import column_kind, is_declared, read_factor, read_numbers
+from bayesnb.data.head import HEAD_ROWS, LONG_HEAD_ROWS, Head
 
 _FEWEST_ROWS = 20
+_SAMPLE = 48
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_ID_WORDS = frozenset(["id", "uid", "uuid", "identifier"])
+_ROW_WORDS = frozenset(["index", "idx", "row", "rowid", "rownames", "rownum", "serial", "key"])
+_LAST_WORDS = frozenset(["no", "nr", "num", "number"])
 _SAVED_INDEX = re.compile(r"Unnamed: 0(\.\d+)?|")
-# What R, readr and pandas call row numbers that were saved or reset.
-_ROW_NUMBER_NAMES = frozenset(["X", "...1", "rownames", "row.names", "index", "id", "Id", "ID"])
+# What R, readr and pandas call saved row numbers, and names that may hide a word: "userid".
+_MAY_COUNT_ROWS = re.compile(r"X|\.\.\.1|level_0|(?i:obs|record|.*id)")
+# How pandas, R and Polars rename a column whose name is taken.
+_RENAMED = re.compile(r"(.+)(\.\d+|_duplicated_\d+)")
+# One quick search, which most names fail, stands before all the tests above.
+_WORTH_A_LOOK = re.compile(r"id|index|row|serial|key|n[oru]|unnamed|obs|record|[._]\d+$|^x?$")
+
+_IDENTIFIER, _TEXT, _COPY, _BLANK = "identifier", "text", "copy", "blank"
+_LEFT_OUT = {
+    _IDENTIFIER: "These columns only identify rows, so they were left out: {}. To use one, name it "
+    "in the formula.",
+    _TEXT: "These columns are free text, in which most rows have a value of their own, so they "
+    "were left out: {}.",
+    _COPY: "These columns are duplicates of others, so they were left out: {}.",
+    _BLANK: "These columns are blank and have no name, so they were left out: {}.",
+}
+_KEPT = (
+    "These columns of x seem to identify rows or to be duplicates, but were used as given: {}. "
+    "Drop them from x, or its fit will seem better than it is."
+)
 
 
-def find_identifiers(tables: Sequence[Table], names: Sequence[Hashable]) -> list[Hashable]:
-    """Those of `names` that identify the rows of `tables`, the pieces of one data set."""
-    # A piece that lacks a column, or changes its kind, is refused by name once it is fitted.
-    tables = [tables[0], *(x for x in tables[1:] if set(x.names) >= set(tables[0].names))]
+def leave_out(
+    head: Head, names: Sequence[Hashable], used: Collection[Hashable], notes: Notes
+) -> list[Hashable]:
+    """Those of `names`, which `.` brought in, to leave out; unremarked if `used` in a term."""
+    found = _screen(head, names, by_formula=True)
+    for name, reason in found.items():
+        hint = f" (to count its words, add words({quoted(name)}))" if reason == _TEXT else ""
+        if name not in used:
+            notes.add(_LEFT_OUT[reason], show(name) + hint)
+    return list(found)
+
+
+def note_identifiers(head: Head, names: Sequence[Hashable], notes: Notes) -> None:
+    """The columns of `x` were chosen, and all stay."""
+    found = _screen(head, names, by_formula=False)
+    notes.add(_KEPT, *(show(name) for name, reason in found.items() if reason != _BLANK))
+
+
+def find_identifiers(tables: Any, names: Sequence[Hashable]) -> list[Hashable]:
+    return list(_screen(tables, names, True))
+
+
+def _screen(head: Head, names: Sequence[Hashable], by_formula: bool) -> dict[Hashable, str]:
     text: set[Hashable] = set()
-    for kinds in (table.kinds(names) for table in tables):
-        if "factor" in kinds:
+    # A piece that lacks a column, or changes its kind, is refused by name once it is fitted.
+    for table in (x for x in head if x is head[0] or set(x.names) >= set(head[0].names)):
+        if "factor" in (kinds := table.kinds(names)):
             text.update(name for name, kind in zip(names, kinds, strict=True) if kind == "factor")
     if not text and not any(issubclass(kind, str) for kind in set(map(type, names))):
-        return []
-    suspects = [x for x in names if x in text or (isinstance(x, str) and _is_suspect(x))]
-    return [name for name in suspects if _identifies(tables, name, name in text)]
+        return {}
+    look = _WORTH_A_LOOK.search
+    suspects = (x for x in names if x in text or (isinstance(x, str) and look(x.lower())))
+    reasons = ((name, _reason(head, name, name in text, by_formula)) for name in suspects)
+    return {name: reason for name, reason in reasons if reason}
 
 
-def _is_suspect(name: str) -> bool:
-    return (
-        not name or name in _ROW_NUMBER_NAMES or name.startswith("Unnamed: ") or name[-2:] == ".1"
-    )
+def _reason(head: Head, name: Hashable, is_text: bool, by_formula: bool) -> str | None:
+    def holds(test: Callable[[Any], object], column: Hashable = name) -> bool:
+        return all(test(head.column(column, rows)) for rows in (HEAD_ROWS, LONG_HEAD_ROWS))
+
+    spelt = name if isinstance(name, str) else "?"
+    if _SAVED_INDEX.fullmatch(spelt):
+        return _IDENTIFIER
+    if spelt.startswith("Unnamed: ") and holds(lambda cells: pd.isna(cells).all()):
+        return _BLANK
+    renamed = _RENAMED.fullmatch(spelt)
+    if renamed and renamed[1] in head[0].names and holds(partial(_is_copy, head, renamed[1])):
+        return _COPY
+    if is_declared(head[0].column(name)):
+        return None
+    if not is_text:
+        return _IDENTIFIER if (test := _numbering_test(spelt)) and holds(test) else None
+    _refuse_unsplit(head, name)
+    if not (_may_be_varied(head, name) and holds(partial(_is_mostly_lone, 0.5))):
+        return None
+    if any(
+        column_kind(x, name) != "factor" and pd.notna(x).any() for x in head.pieces(name, HEAD_ROWS)
+    ):
+        return None
+    factor = read_factor(head.column(name, HEAD_ROWS), name)
+    if not _ID_WORDS.isdisjoint(_words(spelt)):
+        return _IDENTIFIER
+    counts = np.bincount(factor.codes + 1)[1:].astype(float)
+    refuse_numbers_as_text(name, factor.levels, counts, by_formula)
+    phrases = sum(" " in text_of(label).strip() for label in factor.levels.labels)
+    return _TEXT if 4 * phrases > len(factor.levels) else _IDENTIFIER
 
 
-def _identifies(tables: Sequence[Table], name: Hashable, is_text: bool) -> bool:
-    if isinstance(name, str) and _SAVED_INDEX.fullmatch(name):
-        return True
-    pieces = [table.column(name) for table in tables]
-    if str(name).endswith(".1") and str(name)[:-2] in tables[0].names:
-        _refuse_copy(tables[0], str(name)[:-2], name)
-    if str(name).startswith("Unnamed: ") and all(pd.isna(piece).all() for piece in pieces):
-        return True
-    if isinstance(pieces[0], pd.Categorical):
+def _words(name: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(name)]
+
+
+def _numbering_test(name: str) -> Callable[[Any], bool] | None:
+    """The less a name says, the more its numbers must show."""
+    words = _words(name)
+    if not _ID_WORDS.isdisjoint(words):
+        return lambda cells: _are_whole(cells) and _is_mostly_lone(0.9, cells)
+    if not (_ROW_WORDS.isdisjoint(words) and _LAST_WORDS.isdisjoint(words[-1:])):
+        return lambda cells: _are_whole(cells) and _is_mostly_lone(1, cells)
+    return _counts_rows if _MAY_COUNT_ROWS.fullmatch(name) else None
+
+
+def _are_whole(cells: Any) -> bool:
+    if column_kind(cells, None) != "number":
         return False
-    if is_text:
-        _refuse_unsplit(tables[0], name, pieces[0])
-        filled = (x for x in pieces if not pd.isna(x[:_FEWEST_ROWS]).all())
-        return all(column_kind(x, name) == "factor" for x in filled) and _all_differ(pieces, name)
-    if name not in _ROW_NUMBER_NAMES:
+    numbers = read_numbers(cells, None)
+    return numbers.dtype.kind != "f" or not (np.floor(numbers) < numbers).any()
+
+
+def _counts_rows(cells: Any) -> bool:
+    if not (_are_whole(cells) and _is_mostly_lone(1, cells)):
         return False
-    numbers = np.concatenate([read_numbers(piece, name) for piece in pieces])
+    numbers = read_numbers(cells, None)
     numbers = np.sort(numbers[~np.isnan(numbers)])
-    return (
-        len(numbers) >= _FEWEST_ROWS
-        and bool(((numbers % 1 == 0)[1:] & (np.diff(numbers) > 0)).all())
-        and (name != "X" or numbers[-1] - numbers[0] == len(numbers) - 1)
-    )
+    # Rows may have been dropped since they were numbered.
+    return bool(numbers[-1] < numbers[0].item() + 2 * len(numbers) and numbers[0] >= 0)
 
 
-def _all_differ(pieces: list[Any], name: Hashable) -> bool:
-    first = [x for x in pieces[0][: 2 * _FEWEST_ROWS].tolist() if isinstance(x, str)]
-    if len(set(first)) < len(first):
+def _is_mostly_lone(share: float, cells: Any) -> bool:
+    """Whether more than this share of the filled cells, or all, hold a value that no other does."""
+    try:
+        counts = np.bincount(pd.factorize(pd.Series(cells, copy=False))[0] + 1)[1:]
+    except TypeError:
         return False
-    whole = (
-        pieces[0] if len(pieces) == 1 else np.concatenate([np.asarray(x, object) for x in pieces])
-    )
-    factor = read_factor(whole, name)
-    rows = np.count_nonzero(factor.codes >= 0)
-    if factor.levels.origin != "text" or not _FEWEST_ROWS <= rows == len(factor.levels):
-        return False
-    refuse_numbers_as_text(name, factor.levels, np.ones(rows))
-    return True
+    lone, rows = np.count_nonzero(counts == 1), counts.sum()
+    return bool(rows >= _FEWEST_ROWS and (lone > share * rows or lone == rows))
 
 
-def _refuse_copy(table: Table, original: str, copy: Hashable) -> None:
-    """pandas reads a repeated name as name.1."""
-    if table.n_rows and pd.Series(table.column(original)).equals(pd.Series(table.column(copy))):
-        raise DataError(
-            f"Column {show(copy)} is a duplicate of {show(original)} and would count twice. "
-            "Drop it, or subtract it in the formula."
-        )
+def _may_be_varied(head: Head, name: Hashable) -> bool:
+    """A few cells clear an ordinary factor, which would otherwise be counted twice."""
+    cells = head.column(name, HEAD_ROWS)
+    sample = np.asarray(cells[:: len(cells) // _SAMPLE + 1], object).tolist()
+    labels = [x for x in sample if isinstance(x, str | bytes)]
+    return 5 * len(set(labels)) >= len(labels)
 
 
-def _refuse_unsplit(table: Table, name: Hashable, values: Any) -> None:
-    for separator in ";\t|," if len(table.names) == 1 and len(values) else "":
-        if 0 < str(name).count(separator) == str(values[0]).count(separator):
+def _is_copy(head: Head, original: Hashable, cells: Any) -> bool:
+    own = pd.Series(cells)
+    return own.equals(pd.Series(head.column(original, len(cells)))) and own.nunique() > 1
+
+
+def _refuse_unsplit(head: Head, name: Hashable) -> None:
+    for separator in ";\t|," if len(head[0].names) == 1 and head[0].n_rows else "":
+        if 0 < str(name).count(separator) == str(head[0].column(name)[0]).count(separator):
             raise DataError(
                 f"One column holds the whole header, {show(name)}: read the file with "
                 f"sep={separator!r}."

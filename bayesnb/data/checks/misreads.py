@@ -5,12 +5,16 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable, Iterable
 
+import numpy as np
+
 from bayesnb.core.arrays import Floats
 from bayesnb.core.errors import DataError, show, show_all
-from bayesnb.core.levels import Levels
+from bayesnb.core.levels import Levels, text_of
 
 _MANY_VALUES = 10
 _MOSTLY = 0.9
+_MARKS_LISTED = 6
+_BATCH = 128
 # Digits with any grouping and decimal marks, and a currency or percent sign.
 _NUMBER = re.compile(
     r"\s*['(]?[-+\u2212]?[$\u20ac\u00a3]?\s?[-+\u2212]?[.,]?\d[\d.,'\u2019\s]*"
@@ -21,68 +25,98 @@ _DATE = re.compile(
     r"\s*(\d{4}([-/.])\d\d?\2\d\d?|\d\d?([-/.])(\d\d?|[A-Za-z]{3})\3(\d\d){1,2}|\d+ days?)?"
     r"([ T]?\d\d?:\d\d[\d:.+\-Z AMP]*)?(?<=[\dsyZM])\s*"
 )
+# A measurement beyond what the instrument can tell.
+_BOUND = re.compile(r"\s*[<>\u2264\u2265]=?\s*[-+]?[\d.,]+\s*")
 _MISSING_MARK = re.compile(r"[\s?.*#\-\u2013\u2014]*(?i:na|n/a|n\.a\.|nan|null|missing)?\s*")
 
 
 def text_among_numbers(labels: Iterable[Hashable]) -> str:
     """The end of a sentence: which of `labels` are not numbers, and what to do about them."""
-    text = [label for label in labels if not isinstance(label, int | float)]
+    every = list(labels)
+    text = [label for label in every if not isinstance(label, int | float)]
     odd = [label for label in text if not _is_float(label)]
-    words = [label for label in odd if not _NUMBER.fullmatch(str(label))]
+    words = [label for label in odd if not _NUMBER.fullmatch(text_of(label))]
+    found = f"it has text such as {show_all(dict.fromkeys(words + odd or text), 5)}"
+    if len(words) == len(every) and not all(_MISSING_MARK.fullmatch(text_of(x)) for x in words):
+        return f"{found}, and no number."
     remedies = []
     if len(words) < len(odd):
         remedies.append(
             "read the file with decimal=',' or thousands=, whichever it uses, and strip signs "
             "such as % or $"
         )
-    if words:
-        remedies.append(f"read the file with na_values=[{show_all(words, 4)}] if those are missing")
+    if len(words) > _MARKS_LISTED or any(isinstance(x, bytes) for x in words):
+        remedies.append("pd.to_numeric(..., errors='coerce') makes all the text missing")
+    elif words:
+        remedies.append(f"read the file with na_values={words!r} if those are missing")
+    if any(_BOUND.fullmatch(text_of(x)) for x in words):
+        remedies.append("a limit says more than a gap, so better replace it with a number")
     advice = "; ".join(remedies) or (
         "convert it with pd.to_numeric, or read the file with skiprows= if it has a row of units"
     )
-    examples = words + odd or text
-    return f"it has text such as {show_all(dict.fromkeys(examples), 5)}: {advice}."
+    return f"{found}: {advice}."
 
 
 def _is_float(label: Hashable) -> bool:
     try:
-        float(str(label))
+        float(text_of(label))
     except ValueError:
         return False
     return True
 
 
 def _is_mostly(pattern: re.Pattern[str], levels: Levels, counts: Floats) -> bool:
-    """Whether a text column has many values, and nearly all its cells match `pattern`."""
+    """Whether text has many values, and nearly all of them, or of its cells, match `pattern`."""
     if levels.origin != "text" or len(levels) < _MANY_VALUES:
         return False
-    matching = other = 0.0
-    hopeless = (1 - _MOSTLY) * counts.sum() * (1 + 1e-9)
-    for label, count in zip(levels.labels, counts.tolist(), strict=True):
-        if pattern.fullmatch(str(label)):
-            matching += count
-        elif not _MISSING_MARK.fullmatch(str(label)):
-            other += count
-            if other > hopeless:
-                return False
-    return matching >= _MOSTLY * (matching + other) * (1 - 1e-9) > 0
+    # Each pair is of values, then of cells.
+    matching, other = np.zeros(2), np.zeros(2)
+    hopeless = (1 - _MOSTLY) * np.array([len(levels), counts.sum()]) * (1 + 1e-9)
+    for start in range(0, len(levels), _BATCH):
+        text = list(map(text_of, levels.labels[start : start + _BATCH]))
+        fits = np.array([bool(pattern.fullmatch(x)) for x in text])
+        tells = [not (_MISSING_MARK.fullmatch(x) or _BOUND.fullmatch(x)) for x in text]
+        for total, chosen in ((matching, fits), (other, ~fits & tells)):
+            total += chosen.sum(), counts[start : start + _BATCH][chosen].sum()
+        if (other > hopeless).all():
+            return False
+    mostly = matching >= _MOSTLY * (matching + other) * (1 - 1e-9)
+    return bool(matching[0] >= _MANY_VALUES / 2 and mostly.any())
 
 
-def refuse_dates_as_text(name: Hashable, levels: Levels, counts: Floats) -> None:
+def refuse_dates_as_text(
+    name: Hashable, levels: Levels, counts: Floats, by_formula: bool = True
+) -> None:
     if _is_mostly(_DATE, levels, counts):
         raise DataError(
             f"Column {show(name)} holds dates or times, such as {show_all(levels.labels, 2)}. "
-            "Leave it out, turn them into a number (days since a start) or a factor (the weekday), "
-            f"or write factor({quoted(name)}) to make each a level."
+            "Leave it out, or turn them into a number (days since a start) or a factor (the "
+            f"weekday). If each is a level, {declaring(name, by_formula)}."
         )
 
 
-def refuse_numbers_as_text(name: Hashable, levels: Levels, counts: Floats) -> None:
-    if _is_mostly(_NUMBER, levels, counts):
+def refuse_numbers_as_text(
+    name: Hashable, levels: Levels, counts: Floats, by_formula: bool = True
+) -> None:
+    if _is_mostly(_NUMBER, levels, counts) and not _are_codes(levels):
         raise DataError(
             f"Column {show(name)} looks like numbers, but {text_among_numbers(levels.labels)} "
-            f"If they are codes, write factor({quoted(name)}) or make the column categorical."
+            f"If they are codes, {declaring(name, by_formula)}."
         )
+
+
+def _are_codes(levels: Levels) -> bool:
+    """Nobody pads a measurement with zeros, as ZIP codes are."""
+    text = list(map(text_of, levels.labels))
+    return all(map(str.isdigit, text)) and any(x[0] == "0" and x[1:] for x in text)
+
+
+def declaring(name: Hashable, by_formula: bool, is_response: bool = False) -> str:
+    """How to say that a column's values are labels as they stand, in the form of call made."""
+    if not by_formula:
+        return "pass y as pd.Categorical(y)" if is_response else "make it a Categorical column of x"
+    term = f"factor({quoted(name)})"
+    return f"write {term}" + ("" if is_response else f", or after '.', - {quoted(name)} + {term}")
 
 
 def quoted(name: Hashable) -> str:

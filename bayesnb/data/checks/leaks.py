@@ -1,0 +1,68 @@
+"""A response that was left among the predictors in `x`."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from bayesnb.core.errors import DataError, show
+from bayesnb.data.columns import read_factor
+from bayesnb.data.table import Table
+
+# In so few rows a column may equal the labels by chance, or as an example.
+_FEW_ROWS = 20
+_ROWS_PROBED = 16
+
+
+def refuse_response_in_x(table: Table, names: Sequence[Hashable], y: Any, y_name: Hashable) -> None:
+    """`y`, an array, must not equal one of these columns, or be made from one of its own name."""
+    if isinstance(y_name, str) and y_name in names and _is_made_from(table.column(y_name), y):
+        raise DataError(f"x holds the response, {show(y_name)}. Drop that column from x.")
+    for name in _lookalikes(table, names, y) if table.n_rows > _FEW_ROWS else ():
+        if _are_equal(table.column(name), y):
+            raise DataError(
+                f"x holds the response: its column {show(name)} equals y in every row. Drop that "
+                "column from x."
+            )
+
+
+def _lookalikes(table: Table, names: Sequence[Hashable], y: Any) -> list[Hashable]:
+    """The columns that equal `y` in some rows; the first row clears most."""
+    positions = np.array(table.positions(names))
+    for row in range(0, len(y), len(y) // _ROWS_PROBED | 1):
+        if len(positions) and pd.notna(label := y[row]) is True:
+            positions = positions[_equal(table.cells_at(row, positions), label)]
+        if not len(positions):
+            return []
+    if len(positions) > _ROWS_PROBED:
+        # Many columns of counts are 0 wherever a rare class is not.
+        codes = read_factor(y, "y").codes
+        for row in np.flatnonzero(codes == np.bincount(codes + 1)[1:].argmin())[:_ROWS_PROBED]:
+            positions = positions[_equal(table.cells_at(row, positions), y[row])]
+    return [table.names[j] for j in positions]
+
+
+def _equal(cells: Any, label: object) -> Any:
+    if cells.dtype.kind in "fiub":
+        is_number = isinstance(label, int | float | np.number | np.bool_)
+        return cells == label if is_number else np.zeros(len(cells), bool)
+    return np.array([np.isscalar(x) and x == label for x in cells.tolist()], bool)
+
+
+def _are_equal(column: Any, y: Any) -> bool:
+    own, labels = read_factor(column, "x"), read_factor(y, "y")
+    codes = own.recoded(labels.levels.positions(own.levels.labels), labels.levels).codes
+    known = labels.codes >= 0
+    return labels.occurring().sum() > 1 and np.array_equal(codes[known], labels.codes[known])
+
+
+def _is_made_from(column: Any, y: Any) -> bool:
+    """Whether each value has one class, as after recoding or cutting. Lone values prove nothing."""
+    own, labels = read_factor(column, "x").pruned(), read_factor(y, "y").pruned()
+    class_of = np.empty(len(own.levels) + 1, labels.codes.dtype)
+    class_of[own.codes] = labels.codes
+    is_telling = len(own.levels) <= max(len(labels.levels), len(own) // 2)
+    return is_telling and np.array_equal(class_of[own.codes], labels.codes)

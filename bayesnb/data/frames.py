@@ -1,0 +1,87 @@
+"""Tables whose columns each have their own type: pandas, Polars and Arrow frames."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import pandas as pd
+
+from bayesnb.data.arrow import arrow_column, is_polars, labels_of, require_pyarrow
+from bayesnb.data.columns import Kind, dtype_kind, plain, unwrapped
+from bayesnb.data.matrices import sparse_matrix
+from bayesnb.data.table import Table
+
+
+class _ColumnTable(Table):
+    """A column is converted when it is first used, so an unused one may hold anything."""
+
+    def __init__(self, names: Sequence[Hashable], index: pd.Index, has_labels: bool) -> None:
+        super().__init__(names, index, has_labels)
+        self._arrays: dict[int, Any] = {}
+
+    @abstractmethod
+    def _convert(self, position: int) -> Any: ...
+
+    def _column(self, position: int) -> Any:
+        if position not in self._arrays:
+            self._arrays[position] = self._convert(position)
+        return self._arrays[position]
+
+    def _dtype_kinds(self, positions: list[int]) -> list[Kind | None]:
+        return [dtype_kind(self._column(j).dtype) for j in positions]
+
+    def _source(self, positions: list[int]) -> Any:
+        columns = list(map(self._column, positions))
+        is_sparse = pd.arrays.SparseArray in set(map(type, columns))
+        return sparse_matrix(columns) if is_sparse else columns
+
+
+class FrameTable(_ColumnTable):
+    def __init__(self, frame: pd.DataFrame, has_labels: bool = True) -> None:
+        super().__init__(labels_of(frame.columns), frame.index, has_labels)
+        self._frame = frame
+        # Making a Series of each column takes longer than all the rest of a small prediction.
+        self._array_at = getattr(frame, "_get_column_array", self._array_of_series)
+
+    def _array_of_series(self, position: int) -> Any:
+        return unwrapped(self._frame.iloc[:, position])
+
+    def _convert(self, position: int) -> Any:
+        return plain(self._array_at(position))
+
+    def to_frame(self) -> pd.DataFrame:
+        return self._frame
+
+    def detached(self) -> FrameTable:
+        return FrameTable(self._frame.copy(), self._has_labels)
+
+
+class ArrowTable(_ColumnTable):
+    """A Polars frame, or anything that gives an Arrow stream, which is read once."""
+
+    def __init__(self, data: Any) -> None:
+        arrow = require_pyarrow()
+        self._declared: set[str] = set()
+        if is_polars(data):
+            names, self._cells = data.columns, data.get_columns()
+            index: pd.Index = pd.RangeIndex(len(data))
+        else:
+            table = arrow.table(data)
+            index = pd.RangeIndex(len(table))
+            # A table that pandas wrote says which columns are its index and its Categoricals.
+            if written := table.schema.pandas_metadata:
+                labels = [x for x in written["index_columns"] if x in table.column_names]
+                index, table = table.select(labels).to_pandas().index, table.drop_columns(labels)
+                factors = (x for x in written["columns"] if x["pandas_type"] == "categorical")
+                self._declared = {x["field_name"] for x in factors}
+            names, self._cells = table.column_names, table.columns
+        super().__init__(tuple(names), index, not index.equals(pd.RangeIndex(len(index))))
+
+    def _convert(self, position: int) -> Any:
+        return arrow_column(self._cells[position], self.names[position] in self._declared)
+
+    def to_frame(self) -> pd.DataFrame:
+        columns = {j: self._column(j) for j in self._in_order}
+        return pd.DataFrame(columns, self._index).set_axis(list(self.names), axis=1)
