@@ -13,10 +13,10 @@ from numpy.typing import ArrayLike
 
 from bayesnb.core.arrays import Floats, Ints
 from bayesnb.core.errors import show
-from bayesnb.r.stream import Stream
+from bayesnb.r.resampling import Resampler
+from bayesnb.r.stream import LARGEST_INTEGER, Stream, read_integer
 from bayesnb.r.weighted import weighted_positions
 
-_LARGEST_INTEGER = 2**31 - 1
 
 
 def set_seed(seed: int, sample_kind: Literal["Rejection", "Rounding"] = "Rejection") -> Generator:
@@ -31,7 +31,7 @@ def set_seed(seed: int, sample_kind: Literal["Rejection", "Rounding"] = "Rejecti
     Returns
     -------
     Generator
-        Call its ``sample``, ``runif`` and ``rnorm`` in the order that the R script does.
+        Call its methods in the order that the R script does.
 
     Examples
     --------
@@ -41,11 +41,13 @@ def set_seed(seed: int, sample_kind: Literal["Rejection", "Rounding"] = "Rejecti
     """
     if sample_kind not in ("Rejection", "Rounding"):
         raise ValueError(f"sample_kind is 'Rejection' or 'Rounding', not {show(sample_kind)}.")
-    return Generator(Stream(_integer(seed, "seed", -_LARGEST_INTEGER), sample_kind == "Rounding"))
+    return Generator(Stream(read_integer(seed, "seed", -LARGEST_INTEGER), sample_kind == "Rounding"))
 
 
-class Generator:
-    """R's ``sample``, ``runif`` and ``rnorm`` on one stream. `set_seed` makes one.
+class Generator(Resampler):
+    """R's ``sample``, ``runif`` and ``rnorm``, and caret's splits, on one stream.
+
+    `set_seed` makes one.
 
     Examples
     --------
@@ -54,9 +56,6 @@ class Generator:
     >>> rng.runif(2), rng.rnorm(1)
     (array([0.26550866, 0.3721239 ]), array([0.18364332]))
     """
-
-    def __init__(self, stream: Stream) -> None:
-        self._stream = stream
 
     def __repr__(self) -> str:
         kind = "Rounding" if self._stream.rounding else "Rejection"
@@ -96,7 +95,7 @@ class Generator:
         array([1, 1, 1, 1, 2, 1, 1, 1])
         """
         values = _population(x)
-        size = _integer(len(values) if size is None else size, "size")
+        size = read_integer(len(values) if size is None else size, "size")
         drawn = values.take(self._positions(len(values), size, replace, prob))
         return drawn if isinstance(x, pd.Index | pd.Series | pd.Categorical) else np.array(drawn)
 
@@ -164,7 +163,7 @@ def _population(x: Any) -> Any:
         x = pd.Index(x, tupleize_cols=False)
     if getattr(x, "ndim", None) != 1 or not hasattr(x, "take"):
         raise TypeError(f"sample takes one sequence, such as df.index, not a {type(x).__name__}.")
-    _integer(len(x), "The length of x")
+    read_integer(len(x), "The length of x")
     return x
 
 
@@ -181,13 +180,4 @@ def _recycled(parameter: ArrayLike, name: str, n: int) -> Floats:
     values = np.asarray(parameter, dtype=np.float64)
     if not (values.size and np.isfinite(values).all()):
         raise ValueError(f"{name} must be finite, not {show(parameter)}.")
-    return values.ravel()[np.arange(_integer(n, "n")) % values.size]
-
-
-def _integer(value: Any, name: str, lowest: int = 0) -> int:
-    """`value` without its fraction, as R reads a count or a seed."""
-    if not isinstance(value, Real):
-        raise TypeError(f"{name} must be a number, not {show(value)}.")
-    if not lowest <= float(value) <= _LARGEST_INTEGER:
-        raise ValueError(f"{name} must be from {lowest} to {_LARGEST_INTEGER}, not {show(value)}.")
-    return int(float(value))
+    return values.ravel()[np.arange(read_integer(n, "n")) % values.size]

@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
+from numbers import Real
+from typing import Any
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from bayesnb.core.arrays import Floats, Ints
+from bayesnb.core.errors import show
 
+LARGEST_INTEGER = 2**31 - 1
 # From a population larger than this, R takes up to half by drawing again after a repeat.
 _LARGEST_SHUFFLED = 10**7
 
@@ -96,6 +101,15 @@ class Stream:
 
     def _integers(self, bits: int, size: int) -> Ints:
         return _joined(self._words.random_raw((size, _words_for(bits))), bits)
+
+
+def read_integer(value: Any, name: str, lowest: int = 0) -> int:
+    """`value` without its fraction, as R reads a count or a seed."""
+    if not isinstance(value, Real):
+        raise TypeError(f"{name} must be a number, not {show(value)}.")
+    if not lowest <= float(value) <= LARGEST_INTEGER:
+        raise ValueError(f"{name} must be from {lowest} to {LARGEST_INTEGER}, not {show(value)}.")
+    return int(float(value))
 
 
 def _uniform(words: Ints) -> Floats:
