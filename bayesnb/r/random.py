@@ -18,7 +18,6 @@ from bayesnb.r.stream import LARGEST_INTEGER, Stream, read_integer
 from bayesnb.r.weighted import weighted_positions
 
 
-
 def set_seed(seed: int, sample_kind: Literal["Rejection", "Rounding"] = "Rejection") -> Generator:
     """Start the stream that R's ``set.seed(seed)`` starts, with no global state.
 
@@ -41,7 +40,9 @@ def set_seed(seed: int, sample_kind: Literal["Rejection", "Rounding"] = "Rejecti
     """
     if sample_kind not in ("Rejection", "Rounding"):
         raise ValueError(f"sample_kind is 'Rejection' or 'Rounding', not {show(sample_kind)}.")
-    return Generator(Stream(read_integer(seed, "seed", -LARGEST_INTEGER), sample_kind == "Rounding"))
+    return Generator(
+        Stream(read_integer(seed, "seed", -LARGEST_INTEGER), sample_kind == "Rounding")
+    )
 
 
 class Generator(Resampler):

@@ -3,30 +3,42 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
 
-from bayesnb.core.errors import DataError, show, show_all
-from bayesnb.data.columns import FLAG_LEVELS, Factor, read_factor, read_numbers
+from bayesnb.core.errors import DataError, show
+from bayesnb.core.levels import Levels
 from bayesnb.data.containers import as_table
-from bayesnb.data.crosstab import count_cells, side_by_side
+from bayesnb.data.crosstab import count_cells
 from bayesnb.data.rows import read_weights
 from bayesnb.data.table import Table
 from bayesnb.formula.parser import DOT, Formula, parse_formula
+from bayesnb.r.cells import (
+    distinct,
+    find_margins,
+    laid_out,
+    read_cells,
+    read_dimensions,
+    read_labels,
+    tabulate,
+)
 
 Counts = TypeVar("Counts", "pd.Series[Any]", pd.DataFrame)
 
 
-def table(*factors: Any, **named: Any) -> Any:
+def table(*factors: Any, dnn: str | Sequence[str] | None = None, **named: Any) -> Any:
     """Count each combination of labels, leaving out rows with a missing one.
 
     Parameters
     ----------
     *factors, **named : sequences of labels, or DataFrames of them
         A keyword names its dimension. Series must have the same index.
+    dnn : sequence of str, optional
+        A name for each dimension. Those that would share a name are numbered, as in
+        ``Species (1)``.
 
     Returns
     -------
@@ -43,21 +55,8 @@ def table(*factors: Any, **named: Any) -> Any:
     democrat    245   14
     republican    2  163
     """
-    columns: list[tuple[Hashable, Any]] = []
-    for values in factors:
-        is_frame = isinstance(values, pd.DataFrame)
-        columns += values.items() if is_frame else [(getattr(values, "name", None), values)]
-    columns += named.items()
-    if not columns:
-        raise TypeError("table needs at least one sequence of labels.")
-    names = [name for name, _ in columns]
-    called = _distinct(names)
-    arrays, _ = side_by_side(zip(map(str, called), [values for _, values in columns], strict=True))
-    read = list(map(_read, arrays, called))
-    if len(read) == 2:
-        rows, across = map(_axis, read, names)
-        return pd.DataFrame(count_cells(read), rows, across)
-    return _tabulate(read, names)
+    read, names = read_dimensions(factors, named, dnn)
+    return laid_out(count_cells(read), [factor.levels for factor in read], names, len(read) == 2)
 
 
 def xtabs(formula: str, data: Any) -> pd.Series[Any]:
@@ -89,7 +88,7 @@ def xtabs(formula: str, data: Any) -> pd.Series[Any]:
     counted = [] if counts_rows else [parsed.response.name]
     names = _columns_in(parsed, source, counted)
     weights = None if counts_rows else read_weights(source.column(*counted), source.row_label)
-    return _tabulate([_read(source.column(name), name) for name in names], names, weights)
+    return tabulate([read_labels(source.column(name), name) for name in names], names, weights)
 
 
 def as_data_frame(x: pd.Series[Any] | pd.DataFrame, responseName: str = "Freq") -> pd.DataFrame:
@@ -112,8 +111,8 @@ def as_data_frame(x: pd.Series[Any] | pd.DataFrame, responseName: str = "Freq") 
     2    a    S     1
     3    b    S     1
     """
-    factors, names, values = _cells(x)
-    cells = _tabulate(factors, _distinct(names, taken=responseName), values)
+    factors, names, values = read_cells(x)
+    cells = tabulate(factors, distinct(names, taken=responseName), values)
     return cells.reset_index(name=responseName)
 
 
@@ -135,65 +134,48 @@ def prop_table(x: Counts, margin: int | str | Sequence[int | str] | None = None)
     a  1.0  0.0
     b  0.5  0.5
     """
-    factors, names, values = _cells(x)
-    margins = [] if margin is None else margin if isinstance(margin, list | tuple) else [margin]
-    within = [factors[_dimension(one, names)] for one in margins]
+    factors, names, values = read_cells(x)
+    within = [] if margin is None else [factors[at] for at in find_margins(margin, names)]
     totals = count_cells(within, values)[tuple(f.codes for f in within)] if within else values.sum()
     totals = np.broadcast_to(np.where(totals == 0, np.nan, totals), values.shape)
     shares: Counts = x.astype(float) / totals.reshape(x.shape)
     return shares
 
 
-def _read(values: Any, name: Hashable) -> Factor:
-    factor = read_factor(values, name)
-    return factor.pruned() if factor.levels is FLAG_LEVELS else factor
+def addmargins(
+    A: Counts,
+    margin: int | str | Sequence[int | str] | None = None,
+    FUN: Callable[[Any], float] = sum,
+) -> Counts:
+    """Add totals to a table, as a last level called ``Sum``.
 
+    Parameters
+    ----------
+    A : Series or DataFrame
+    margin : int, str or a list of them, optional
+        The dimensions that gain the level, as for `prop_table`: 1 adds a row. By default, all.
+    FUN : function
+        What to take in place of the sum, such as ``np.mean``. The level has its name.
 
-def _axis(factor: Factor, name: Hashable) -> pd.Index:
-    labels = factor.levels.index()
-    return pd.CategoricalIndex(labels, categories=labels, name=name)
-
-
-def _tabulate(factors: list[Factor], names: list[Hashable], weights: Any = None) -> pd.Series[Any]:
-    counts, axes = count_cells(factors[::-1], weights), list(map(_axis, factors, names))
-    index = axes[0]
-    if len(axes) > 1:
-        codes = np.indices(counts.shape).reshape(len(axes), counts.size)[::-1]
-        index = pd.MultiIndex(axes, list(codes), names=names)  # type: ignore[arg-type]
-    return pd.Series(counts.ravel(), index, name="Freq")
-
-
-def _cells(x: Any) -> tuple[list[Factor], list[Hashable], np.ndarray[Any, Any]]:
-    """A table's dimensions, their names and its values, each with an entry a cell."""
-    if not isinstance(x, pd.Series | pd.DataFrame):
-        raise TypeError(f"A table is a Series or DataFrame of counts, not a {type(x).__name__}.")
-    factors, names = [], []
-    for axis, positions in zip(x.axes, np.indices(x.shape), strict=True):
-        for level, name in enumerate(axis.names):
-            factor = _read(axis.get_level_values(level), name)
-            if (factor.codes < 0).any():
-                raise DataError("The table has a missing label. Drop its cells, or name it.")
-            factors.append(Factor(factor.codes[positions.ravel()], factor.levels))
-            names.append(name)
-    return factors, names, read_numbers(x.to_numpy().ravel(), "Freq")
-
-
-def _distinct(names: list[Hashable], taken: Hashable = None) -> list[Hashable]:
-    """R's Var1, Var2, ... where a dimension has no name of its own."""
-    return [
-        f"Var{at + 1}" if name in (None, taken, *names[:at]) else name
-        for at, name in enumerate(names)
-    ]
-
-
-def _dimension(margin: Any, names: list[Hashable]) -> int:
-    numbers = range(1, len(names) + 1)
-    if margin in numbers:
-        return numbers.index(margin)
-    if isinstance(margin, str) and names.count(margin) == 1:
-        return names.index(margin)
-    known = [*numbers, *(name for name in names if name is not None)]
-    raise ValueError(f"margin counts from 1, as in R: {show(margin)} is not in {show_all(known)}.")
+    Examples
+    --------
+    >>> from bayesnb import r
+    >>> r.addmargins(r.table(["a", "b", "b"], ["x", "x", "y"]))
+         x  y  Sum
+    a    1  0    1
+    b    1  1    2
+    Sum  2  1    3
+    """
+    factors, names, values = read_cells(A)
+    label = "Sum" if FUN is sum else getattr(FUN, "__name__", "Margin")
+    cells, levels = count_cells(factors, values), [factor.levels for factor in factors]
+    for at in range(len(names)) if margin is None else find_margins(margin, names):
+        if label in levels[at].labels:
+            raise DataError(f"The table has a level called {show(label)} already.")
+        cells = np.concatenate([cells, np.expand_dims(np.apply_along_axis(FUN, at, cells), at)], at)
+        levels[at] = Levels((*levels[at].labels, label), "declared")
+    as_frame = isinstance(A, pd.DataFrame) and len(names) == 2
+    return laid_out(cells, levels, names, as_frame)  # type: ignore[no-any-return]
 
 
 def _columns_in(formula: Formula, source: Table, counted: list[str]) -> list[Hashable]:

@@ -31,6 +31,13 @@ CASES = {
     "one_way_shares": lambda: r.prop_table(r.table(SEX)),
     "shares_in_two_margins": lambda: r.prop_table(TITANIC, [3, 1]),
     "shares_in_named_margin": lambda: r.prop_table(TITANIC, "Sex"),
+    "dnn": lambda: r.table(PENGUINS["species"], SEX, dnn=["a", "b"]),
+    "margins": lambda: r.addmargins(r.table(SPECIES, SEX)),
+    "one_way_margin": lambda: r.addmargins(r.table(SEX)),
+    "margin_row": lambda: r.addmargins(r.table(SPECIES, SEX), 1),
+    "margin_of_shares": lambda: r.addmargins(r.prop_table(r.table(SPECIES, SEX), 1), 2),
+    "margin_means": lambda: r.addmargins(r.table(SPECIES, SEX), FUN=np.mean),
+    "margins_of_four": lambda: r.addmargins(TITANIC, [4, 2]),
     "xtabs_all": lambda: r.xtabs("Freq ~ .", CELLS),
     "xtabs_some": lambda: r.xtabs("Freq ~ Survived + Class", CELLS),
     "xtabs_rows": lambda: r.xtabs("~ island + sex", PENGUINS),
@@ -58,7 +65,7 @@ def test_pandas_counts_gain_their_empty_cells():
 
 def test_a_repeated_name_does_not_collide():
     counts = r.table(PENGUINS["sex"], PENGUINS["sex"])
-    assert list(r.as_data_frame(counts)) == ["sex", "Var2", "Freq"]
+    assert list(r.as_data_frame(counts)) == ["sex (1)", "sex (2)", "Freq"]
 
 
 def test_no_rows_give_an_empty_or_zero_table():
@@ -70,8 +77,10 @@ def test_no_rows_give_an_empty_or_zero_table():
     ("call", "error", "message"),
     [
         (lambda: r.table(), TypeError, "at least one"),
-        (lambda: r.table(SPECIES, SEX[::-1]), DataError, "index of Var2"),
+        (lambda: r.table(SPECIES, SEX[::-1]), DataError, "index of Var. does not"),
         (lambda: r.table(SPECIES, ["a"]), DataError, "1 values for 344 rows"),
+        (lambda: r.table(SPECIES, SEX, dnn="a"), ValueError, "dnn needs 2 names"),
+        (lambda: r.addmargins(r.addmargins(TITANIC)), DataError, "'Sum' already"),
         (lambda: r.prop_table(TITANIC, 0), ValueError, "counts from 1"),
         (lambda: r.prop_table(TITANIC, "sex"), ValueError, "'Sex'"),
         (lambda: r.prop_table([1, 2]), TypeError, "not a list"),

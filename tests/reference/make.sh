@@ -2,7 +2,7 @@
 # Remakes the data files and expected/. Run from the repository's root. See vignettes/r-outputs.rst.
 set -euo pipefail
 with_klar=${1:?the Rscript that has klaR, e1071, MASS and mlbench}
-with_naivebayes=${2:?the Rscript that has naivebayes, e1071, MASS, caret and cba}
+with_naivebayes=${2:?the Rscript that has naivebayes, e1071, MASS, caret, cba and gmodels}
 here=tests/reference
 
 python $here/export_breast_cancer.py
@@ -10,7 +10,7 @@ for script in export_data datasets posteriors; do
   "$with_naivebayes" $here/$script.R
   "$with_klar" $here/$script.R
 done
-for script in count_matrices discriminant terms density sort_order random tables confusion roc; do
+for script in resampling cross_table count_matrices discriminant terms density sort_order random tables confusion roc; do
   "$with_naivebayes" $here/$script.R
 done
 

@@ -20,6 +20,13 @@ write_expected(lapply(list(
   one_way_shares = prop.table(table(penguins$sex)),
   shares_in_two_margins = prop.table(Titanic, c(3, 1)),
   shares_in_named_margin = prop.table(Titanic, "Sex"),
+  dnn = table(penguins$species, penguins$sex, dnn = c("a", "b")),
+  margins = addmargins(two_way),
+  one_way_margin = addmargins(table(penguins$sex)),
+  margin_row = addmargins(two_way, 1),
+  margin_of_shares = addmargins(prop.table(two_way, 1), 2),
+  margin_means = addmargins(two_way, FUN = mean, quiet = TRUE),
+  margins_of_four = addmargins(Titanic, c(4, 2)),
   xtabs_all = xtabs(Freq ~ ., cells),
   xtabs_some = xtabs(Freq ~ Survived + Class, cells),
   xtabs_rows = xtabs(~ island + sex, penguins)
