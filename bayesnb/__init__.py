@@ -3,8 +3,7 @@
 from bayesnb import datasets, families, r
 from bayesnb.classifiers.base import Fit
 from bayesnb.classifiers.discriminant import LdaFit, QdaFit, lda, qda
-from bayesnb.classifiers.naive_bayes import naive_bayes
-from bayesnb.classifiers.naive_fit import NaiveBayesFit
+from bayesnb.classifiers.naive_bayes import NaiveBayesFit, naive_bayes
 from bayesnb.core.errors import BayesnbWarning, DataError
 from bayesnb.evaluate.assumptions import check_assumptions
 from bayesnb.evaluate.compare import compare

@@ -1,6 +1,7 @@
 """What holds for every family."""
 
 import pickle
+import re
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -11,7 +12,6 @@ from hypothesis import strategies as st
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import bayesnb as nb
-from bayesnb.core import parallel
 from tests.catalogue import SPECS, allow_warnings, each_spec, pieces, varied
 from tests.support import close
 
@@ -150,14 +150,27 @@ def test_extreme_values_give_posteriors_or_a_clear_error(spec, size, where):
     data = varied(100)
     factor = np.where(data.index == 0, size, 1) if where == "one training row" else size
     extreme = data.assign(**{name: data[name] * factor for name in "xzn"})
+    training = data if where == "new data" else extreme
+    close(spec.raw(data, data).sum(axis=1), np.ones(100), 1e-12)
     try:
-        posteriors = spec.raw(data if where == "new data" else extreme, extreme)
+        posteriors = spec.raw(training, extreme)
     except nb.DataError as error:
-        assert "'" in str(error), "the message names no predictor"  # noqa: PT017
+        assert re.search(r"'[^']*\b([xzn]|lda|qda|multinomial)\b[^']*'", str(error)), error  # noqa: PT017
     else:
         close(posteriors.sum(axis=1, skipna=False), np.ones(100), 1e-12)
 
 
 def test_a_dask_task_leaves_blas_one_thread():
-    with threadpool_limits(2), parallel.alone():
-        assert min(x["num_threads"] for x in threadpool_info() if x["user_api"] == "blas") == 1
+    import dask.dataframe as dd
+
+    seen = []
+
+    def spy(x):
+        seen.append(
+            min(own["num_threads"] for own in threadpool_info() if own["user_api"] == "blas")
+        )
+        return x
+
+    with threadpool_limits(2):
+        nb.naive_bayes("y ~ spy(z)", dd.from_pandas(varied(), 3))
+    assert set(seen) == {1}

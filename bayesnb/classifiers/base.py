@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Hashable
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, overload
 
+import numpy as np
 import pandas as pd
 
+from bayesnb.core import limits
 from bayesnb.core.arrays import Floats
-from bayesnb.core.errors import DataError, Notes, show, show_all
+from bayesnb.core.errors import DataError, Notes, show, show_all, warn
 from bayesnb.core.immutable import Immutable
+from bayesnb.core.types import Column, DaskFrame, Data, FilePath, Frame, Labels, PriorLike, Where
 from bayesnb.data.cluster import is_dask_frame, map_partitions
 from bayesnb.display import html
 from bayesnb.display.tidy import parameter_table
 from bayesnb.families.base import number_option
 from bayesnb.fitting.train import extend
-from bayesnb.model import posterior
+from bayesnb.model import evidence, posterior
 from bayesnb.model.model import Model
+from bayesnb.model.priors import read_prior
+from bayesnb.model.spec import Method
 from bayesnb.plots import require_matplotlib
 
 if TYPE_CHECKING:
@@ -27,6 +31,7 @@ if TYPE_CHECKING:
     from typing_extensions import Self
 
 _TYPES = ("class", "raw", "prob", "log")
+_LARGEST_USUAL_THRESHOLD = 0.01
 
 
 class Fit(Immutable):
@@ -42,7 +47,9 @@ class Fit(Immutable):
     (['No', 'Yes'], [1490, 711], [0.677, 0.323])
     """
 
-    method: ClassVar[str]
+    method: ClassVar[Method]
+    # What a model file calls this class.
+    tag: ClassVar[str]
     title: ClassVar[str]
     _model: Model
 
@@ -57,13 +64,13 @@ class Fit(Immutable):
     @property
     def counts(self) -> pd.Series[Any]:
         """The number of training rows in each class, or their total weight."""
-        counts = self._by_class(self._model.digest.counts, "count")
+        counts = self._by_class(self._model.summary.counts, "count")
         return (
             counts.astype("int64") if (counts % 1 == 0).all() and counts.max() < 2**53 else counts
         )
 
     def _by_class(self, values: Floats, name: str) -> pd.Series[float]:
-        index = self._model.classes.index(self._model.recipe.design.response_name)
+        index = self._model.classes.index(self._model.spec.formula.response_name)
         return pd.Series(values, index, name=name, copy=True)
 
     @property
@@ -74,24 +81,58 @@ class Fit(Immutable):
     @property
     def call(self) -> str:
         """The call that made the fit, as text."""
-        return self._model.recipe.call
+        return self._model.spec.call
 
     @property
     def nobs(self) -> int:
         """How many rows were used."""
-        return int(self._model.digest.rows.sum())
+        return int(self._model.summary.rows.sum())
+
+    @property
+    def term_weights(self) -> pd.Series[float]:
+        """What each term's evidence is multiplied by: 1, unless the fit weighed its terms."""
+        terms = self._model.terms
+        index = pd.Index(list(terms), name="term", tupleize_cols=False)
+        return pd.Series([term.weight for term in terms.values()], index, float, "weight")
 
     @overload
     def predict(
-        self, newdata: Any, type: Literal["class"] = "class", threshold: float | None = None
+        self,
+        newdata: Frame,
+        type: Literal["class"] = "class",
+        threshold: float | None = None,
+        *,
+        prior: PriorLike = None,
     ) -> pd.Series[Any]: ...
 
     @overload
     def predict(
-        self, newdata: Any, type: Literal["raw", "prob", "log"], threshold: float | None = None
+        self,
+        newdata: Frame,
+        type: Literal["raw", "prob", "log"],
+        threshold: float | None = None,
+        *,
+        prior: PriorLike = None,
     ) -> pd.DataFrame: ...
 
-    def predict(self, newdata: Any, type: str = "class", threshold: float | None = None) -> Any:
+    @overload
+    def predict(
+        self,
+        newdata: DaskFrame,
+        type: Literal["class", "raw", "prob", "log"] = "class",
+        threshold: float | None = None,
+        *,
+        prior: PriorLike = None,
+    ) -> Any: ...
+
+    def predict(
+        self,
+        newdata: Frame | DaskFrame,
+        type: Literal["class", "raw", "prob", "log"] = "class",
+        threshold: float | None = None,
+        *,
+        prior: PriorLike = None,
+    ) -> Any:
         """Classify each row of `newdata`. Missing cells and unseen levels are skipped.
 
         Parameters
@@ -103,7 +144,9 @@ class Fit(Immutable):
             The most probable class, the posteriors ("raw" or "prob"), or their logs.
         threshold : float, optional
             The probability of a level that a class never had. By default it is
-            ``min(0.001, 0.5 / n)``; R always uses 0.001.
+            ``min(0.001, 0.5 / n)``; R always uses 0.001. It is not a cutoff: see `classify`.
+        prior : mapping, sequence, "uniform" or "smoothed", optional
+            Class priors to use in place of the fit's.
 
         Returns
         -------
@@ -120,12 +163,47 @@ class Fit(Immutable):
         """
         if type not in _TYPES:
             raise ValueError(f"type is one of {show_all(_TYPES)}; not {show(type)}.")
-        if threshold is not None and number_option("threshold", threshold, positive=True) > 1:
-            raise ValueError(f"threshold is a probability, not {threshold}.")
-        predict = partial(_predict, self._model.with_threshold(threshold), type)
+        model = self._model.with_threshold(_checked_threshold(threshold))
+        model = model if prior is None else model.with_prior(read_prior(prior))
+        predict = partial(_predict, model, type)
         return map_partitions(newdata, predict) if is_dask_frame(newdata) else predict(newdata)
 
-    def augment(self, newdata: Any) -> pd.DataFrame:
+    def explain(self, newdata: Frame) -> pd.DataFrame:
+        """The log prior and each term's log density, for each row of `newdata` and each class.
+
+        A row's contributions add up to its log posteriors, but for a constant that all classes
+        share. A missing cell contributes 0. Each is multiplied by its term's weight, and
+        "(prior)" includes any class offset that was fitted with those weights.
+
+        Returns
+        -------
+        DataFrame
+            Indexed by row and term, "(prior)" first, with a column for each class.
+
+        Examples
+        --------
+        >>> import bayesnb as nb
+        >>> fit = nb.naive_bayes("Survived ~ Sex + Age", nb.datasets.titanic())
+        >>> fit.explain({"Sex": "Female", "Age": "Child"}).round(2)
+                       No   Yes
+        row term
+        0   (prior) -0.39 -1.13
+            Sex     -2.47 -0.73
+            Age     -3.36 -2.52
+        """
+        model, notes = self._model, Notes()
+        table = model.read(newdata)
+        size = table.n_rows * len(model.terms) * len(model.classes)
+        limits.enforce(size, limits.TABLE_CELLS, "contributions", "Explain fewer rows at a time.")
+        values = evidence.contributions(model, table, notes)
+        for row in np.flatnonzero(~np.isfinite(values.sum(axis=0).max(axis=0))):
+            evidence.refuse_far_row(model, table, int(row))
+        notes.emit()
+        terms = pd.Index(["(prior)", *model.terms], tupleize_cols=False)
+        by_class = values.transpose(1, 2, 0).reshape(len(model.classes), -1)
+        return posterior.as_frame(model, by_class, _rows_by_terms(table.index, terms))
+
+    def augment(self, newdata: Frame) -> pd.DataFrame:
         """A copy of `newdata` with columns ``predicted`` and ``posterior_<class>`` added.
 
         Examples
@@ -189,7 +267,7 @@ class Fit(Immutable):
         """
         return parameter_table(self._model)
 
-    def plot(self, terms: Any = None, *, prior: bool = False, ax: Any = None) -> Figure:
+    def plot(self, terms: Labels = None, *, prior: bool = False, ax: Where = None) -> Figure:
         """Draw each term's distribution in each class, and return the matplotlib Figure.
 
         Numbers get densities and factors get bars. `joint`, `lda` and `qda` get an ellipse for
@@ -216,7 +294,7 @@ class Fit(Immutable):
 
         return plot_terms(self._model, terms, prior, ax)
 
-    def plot_priors(self, *, ax: Any = None) -> Figure:
+    def plot_priors(self, *, ax: Where = None) -> Figure:
         """Draw the priors beside the class counts, on a new Figure or the two axes in `ax`.
 
         Examples
@@ -237,7 +315,12 @@ class Fit(Immutable):
         return html.card(self.title, html.code(self.call), html.side_by_side([priors]), *parameters)
 
     def update(
-        self, data: Any, y: Any = None, *, weights: Any = None, progress: bool = True
+        self,
+        data: Data,
+        y: Column | None = None,
+        *,
+        weights: Column | None = None,
+        progress: bool = True,
     ) -> Self:
         """A new fit to the earlier rows and these.
 
@@ -264,7 +347,7 @@ class Fit(Immutable):
         """
         return self.__class__(extend(self._model, data, y, weights, progress))
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: FilePath) -> None:
         """Write the model to a JSON file that `bayesnb.load` opens; the write is atomic.
 
         Examples
@@ -279,7 +362,27 @@ class Fit(Immutable):
         """
         from bayesnb.storage.files import write_model
 
-        write_model(self._model, self.__class__.__name__, path)
+        write_model(self._model, self.tag, path)
+
+
+def _checked_threshold(threshold: float | None) -> float | None:
+    if threshold is not None and number_option("threshold", threshold, positive=True) > 1:
+        raise ValueError(f"threshold is a probability, not {threshold}.")
+    if threshold is not None and threshold > _LARGEST_USUAL_THRESHOLD:
+        warn(
+            f"threshold={threshold:g} is the probability given to a level that a class never had, "
+            "not a cutoff. For a cutoff, call classify(fit.predict(newdata, 'raw'), positive, "
+            f"{threshold:g})."
+        )
+    return threshold
+
+
+def _rows_by_terms(rows: Any, terms: Any) -> pd.MultiIndex:
+    # Levels in their given order keep the index sorted, so that .loc[row, term] is quick.
+    row_codes, row_labels = rows.to_flat_index().factorize()
+    term_codes, term_labels = terms.factorize()
+    codes: Any = [row_codes.repeat(len(terms)), np.tile(term_codes, len(rows))]
+    return pd.MultiIndex([row_labels.to_flat_index(), term_labels], codes, names=["row", "term"])
 
 
 def _predict(model: Model, type: str, newdata: Any) -> Any:

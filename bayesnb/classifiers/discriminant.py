@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, cast
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, cast
 
 import numpy as np
 import pandas as pd
@@ -11,11 +12,26 @@ from bayesnb.classifiers.base import Fit
 from bayesnb.core import parallel
 from bayesnb.core.arrays import Floats
 from bayesnb.core.errors import Notes
+from bayesnb.core.types import (
+    Column,
+    Data,
+    FormulaOrX,
+    Frame,
+    NaAction,
+    PriorLike,
+    Subset,
+    Weights,
+    Where,
+)
 from bayesnb.display import html, text
+from bayesnb.families.joint import joint
 from bayesnb.families.joint_estimate import JointEstimate
-from bayesnb.fitting.labelled_rows import read_cases
+from bayesnb.fitting.options import either, naming_our_spellings
 from bayesnb.fitting.train import train
+from bayesnb.model.spec import Method, Spec
+from bayesnb.model.term import Term
 from bayesnb.plots import require_matplotlib
+from bayesnb.plots.drawn_rows import rows_to_draw
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -24,16 +40,26 @@ if TYPE_CHECKING:
 _NEGLIGIBLE = 1e-4
 
 
+@dataclass(frozen=True)
+class Discriminant(Method):
+    pooled: bool
+
+    needs_complete_rows = True
+
+    def terms(self, spec: Spec) -> tuple[Term, ...]:
+        return (Term(self.name, spec.formula.variables, joint(self.pooled)),)
+
+
 class _DiscriminantFit(Fit):
     @property
     def _estimate(self) -> JointEstimate:
-        return cast(JointEstimate, next(iter(self._model.estimates.values())))
+        return cast(JointEstimate, self._model.terms[self.method.name].estimate)
 
     @property
     def means(self) -> pd.DataFrame:
         """The mean of each column in each class; a factor's levels but the first are columns."""
         estimate = self._estimate
-        return estimate.setting.frame(estimate.means, pd.Index(estimate.axis_names))
+        return estimate.context.frame(estimate.means, pd.Index(estimate.axis_names))
 
     def _sections(self) -> dict[str, pd.DataFrame]:
         return {"Group means": self.means}
@@ -57,7 +83,8 @@ class QdaFit(_DiscriminantFit):
     [0.246, 1.326, 2.026]
     """
 
-    method = "qda"
+    method = Discriminant("qda", pooled=False)
+    tag = "qda"
     title = "Quadratic Discriminant Analysis"
 
 
@@ -72,7 +99,8 @@ class LdaFit(_DiscriminantFit):
     {'LD1': 0.9912, 'LD2': 0.0088}
     """
 
-    method = "lda"
+    method = Discriminant("lda", pooled=True)
+    tag = "lda"
     title = "Linear Discriminant Analysis"
 
     def _discriminants(self) -> tuple[Floats, Floats, Floats]:
@@ -100,7 +128,7 @@ class LdaFit(_DiscriminantFit):
         variances = self._discriminants()[2] ** 2
         return pd.Series(variances / variances.sum(), _numbered(len(variances)), name="proportion")
 
-    def scores(self, newdata: Any) -> pd.DataFrame:
+    def scores(self, newdata: Frame) -> pd.DataFrame:
         """The discriminant scores of each row, as in MASS's ``predict(fit)$x``.
 
         An incomplete row's scores are NaN.
@@ -126,7 +154,7 @@ class LdaFit(_DiscriminantFit):
         notes.emit()
         return pd.DataFrame(scores, table.index.view(), _numbered(scores.shape[1]))
 
-    def plot_scores(self, data: Any, labels: Any = None, *, ax: Any = None) -> Figure:
+    def plot_scores(self, data: Frame, labels: Column | None = None, *, ax: Where = None) -> Figure:
         """Draw the complete rows of `data` on the first two discriminants, as MASS's plot does.
 
         One discriminant gives a histogram for each class. `labels` has each row's class, for a
@@ -142,7 +170,7 @@ class LdaFit(_DiscriminantFit):
         require_matplotlib()
         from bayesnb.plots.evidence import plot_scores
 
-        cases = read_cases(self._model, data, labels)
+        cases = rows_to_draw(self._model, data, labels)
         scores = self.scores(cases.table).to_numpy()
         complete = ~np.isnan(scores).any(axis=1) & bool(scores.size)
         shares = np.asarray(self.proportion_of_trace)
@@ -159,8 +187,18 @@ def _numbered(count: int) -> list[str]:
     return [f"LD{number + 1}" for number in range(count)]
 
 
+@naming_our_spellings
 def lda(
-    formula: Any, data: Any, prior: Any = None, *, progress: bool = True, **options: Any
+    formula: FormulaOrX | None = None,
+    data: Data | None = None,
+    prior: PriorLike = None,
+    *,
+    weights: Weights = None,
+    subset: Subset = None,
+    na_action: NaAction = "pass",
+    progress: bool = True,
+    x: Frame | None = None,
+    y: Column | None = None,
 ) -> LdaFit:
     """Linear discriminant analysis, as in MASS: normal classes with one covariance matrix.
 
@@ -169,10 +207,8 @@ def lda(
 
     Parameters
     ----------
-    formula, data, prior, progress
+    formula, data, prior, weights, subset, na_action, progress, x, y
         As for `naive_bayes`.
-    **options
-        `weights`, `subset` and `na_action`, as for `naive_bayes`.
 
     Returns
     -------
@@ -185,17 +221,28 @@ def lda(
     >>> print((nb.lda("Species ~ .", iris).predict(iris) == iris["Species"]).mean())
     0.98
     """
-    return LdaFit(train("lda", formula, data, {"prior": prior, **options}, progress))
+    options = {"prior": prior, "weights": weights, "subset": subset, "na_action": na_action}
+    return LdaFit(train(LdaFit.method, *either(formula, data, x, y), options, progress))
 
 
+@naming_our_spellings
 def qda(
-    formula: Any, data: Any, prior: Any = None, *, progress: bool = True, **options: Any
+    formula: FormulaOrX | None = None,
+    data: Data | None = None,
+    prior: PriorLike = None,
+    *,
+    weights: Weights = None,
+    subset: Subset = None,
+    na_action: NaAction = "pass",
+    progress: bool = True,
+    x: Frame | None = None,
+    y: Column | None = None,
 ) -> QdaFit:
     """Quadratic discriminant analysis, as in MASS: each class has its own covariance matrix.
 
     Parameters
     ----------
-    formula, data, prior, progress, **options
+    formula, data, prior, weights, subset, na_action, progress, x, y
         As for `lda`.
 
     Returns
@@ -210,4 +257,5 @@ def qda(
         setosa  versicolor  virginica
     70     0.0       0.336      0.664
     """
-    return QdaFit(train("qda", formula, data, {"prior": prior, **options}, progress))
+    options = {"prior": prior, "weights": weights, "subset": subset, "na_action": na_action}
+    return QdaFit(train(QdaFit.method, *either(formula, data, x, y), options, progress))

@@ -1,28 +1,94 @@
-"""`naive_bayes`, the package's main function."""
+"""`naive_bayes`, the package's main function, and its result."""
 
 from __future__ import annotations
 
-from typing import Any
+import difflib
 
-from bayesnb.classifiers.naive_fit import NaiveBayesFit
+from bayesnb.classifiers.tabled import TabledFit
+from bayesnb.core.errors import DataError, Notes, show, show_all
+from bayesnb.core.types import (
+    Bandwidth,
+    Column,
+    Data,
+    FormulaOrX,
+    Frame,
+    KernelName,
+    NaAction,
+    PriorLike,
+    Subset,
+    Weights,
+)
+from bayesnb.families.listed import FamilyLike
+from bayesnb.fitting.options import FAMILY_OPTIONS, either, naming_our_spellings
 from bayesnb.fitting.train import train
+from bayesnb.formula.resolved import note_shared_columns
+from bayesnb.model.spec import Method, Spec
 
 
+class NaiveBayes(Method):
+    defaults = FAMILY_OPTIONS
+
+    def check(self, spec: Spec, notes: Notes) -> None:
+        note_shared_columns(spec.formula, notes)
+        if not spec.options.by_name:
+            return
+        grouped = spec.formula.grouped()
+        free = dict.fromkeys(name for name in spec.formula.variables if name not in grouped)
+        for name in spec.options.by_name:
+            if name not in free:
+                close = difflib.get_close_matches(str(name), list(map(str, free)), n=1)
+                advice = f"Did you mean {close[0]!r}?" if close else f"Those are {show_all(free)}."
+                raise DataError(
+                    f"family names {show(name)}, which is not a term of its own. {advice}"
+                )
+
+
+class NaiveBayesFit(TabledFit):
+    """A fitted naive Bayes classifier.
+
+    Examples
+    --------
+    >>> import bayesnb as nb
+    >>> nb.naive_bayes("Survived ~ Sex", nb.datasets.titanic())
+    Naive Bayes Classifier
+    <BLANKLINE>
+    Call:
+    naive_bayes('Survived ~ Sex', data)
+    <BLANKLINE>
+    A-priori probabilities:
+          No      Yes
+    0.676965 0.323035
+    <BLANKLINE>
+    Conditional probabilities:
+    <BLANKLINE>
+    Sex (categorical)
+             Male    Female
+    No   0.915436  0.084564
+    Yes  0.516174  0.483826
+    """
+
+    method = NaiveBayes("naive_bayes")
+    tag = "naive_bayes"
+    title = "Naive Bayes Classifier"
+
+
+@naming_our_spellings
 def naive_bayes(
-    formula: Any = None,
-    data: Any = None,
-    prior: Any = None,
-    kernel: bool | str = False,
+    formula: FormulaOrX | None = None,
+    data: Data | None = None,
+    prior: PriorLike = None,
+    kernel: bool | KernelName = False,
     *,
     laplace: float = 0,
-    bw: str | float = "nrd0",
+    bw: Bandwidth = "nrd0",
     adjust: float = 1,
-    family: Any = None,
-    weights: Any = None,
-    subset: Any = None,
-    na_action: str = "pass",
+    family: FamilyLike = None,
+    weights: Weights = None,
+    subset: Subset = None,
+    na_action: NaAction = "pass",
     progress: bool = True,
-    **others: Any,
+    x: Frame | None = None,
+    y: Column | None = None,
 ) -> NaiveBayesFit:
     """Fit a naive Bayes classifier: ``naive_bayes(formula, data)`` or ``naive_bayes(x, y)``.
 
@@ -57,8 +123,8 @@ def naive_bayes(
         Skip missing cells, drop incomplete rows, or refuse them.
     progress : bool
         Show a progress bar if reading chunks takes long.
-    **others
-        ``x=`` and ``y=``. Any other keyword is an error that names our spelling of it.
+    x, y : optional
+        Predictors and labels, in place of `formula` and `data`.
 
     Returns
     -------
@@ -78,8 +144,6 @@ def naive_bayes(
     >>> print((fit.predict(iris) == iris["Species"]).mean())
     0.96
     """
-    formula = others.pop("x", None) if formula is None else formula
-    data = others.pop("y", None) if data is None else data
     options = {
         "prior": prior,
         "kernel": kernel,
@@ -91,4 +155,6 @@ def naive_bayes(
         "subset": subset,
         "na_action": na_action,
     }
-    return NaiveBayesFit(train("naive_bayes", formula, data, options | others, progress))
+    return NaiveBayesFit(
+        train(NaiveBayesFit.method, *either(formula, data, x, y), options, progress)
+    )

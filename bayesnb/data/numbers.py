@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from bayesnb.core import parallel
-from bayesnb.core.arrays import Floats, Ints, Mask, product, where
+from bayesnb.core.arrays import Floats, Ints, Mask, where
 from bayesnb.core.errors import DataError, show
 from bayesnb.summaries.groups import Groups
 
@@ -118,14 +118,7 @@ class Block:
 
     def dot(self, coefficients: Floats, cells: Floats | Mask) -> Floats:
         """Classes by rows, from `coefficients` (columns by classes) and a value for each cell."""
-        return product(coefficients[self.strip].T, cells.astype(np.float64, copy=False))
-
-    def dot_observed(self, coefficients: Floats) -> Floats:
-        """`dot` with 1 for every cell that is not missing, stored or not."""
-        own = coefficients[self.strip]
-        # A product is far quicker than a sum down many short rows.
-        every: Floats = (np.ones(len(own)) @ own)[:, None]
-        return every if self.missing is None else every - self.dot(coefficients, self.missing)
+        return coefficients[self.strip].T @ cells.astype(np.float64, copy=False)
 
     def sums(self, cells: Floats | Mask, groups: Groups) -> Floats:
         """Weighted sums, classes by columns, of a value for each cell."""

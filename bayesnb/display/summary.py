@@ -103,7 +103,7 @@ class _Summary(Summary):  # type: ignore[misc]
 
 def fit_summary(title: str, model: Model, sections: Mapping[str, pd.DataFrame]) -> Summary:
     """Titled `sections`, if there are any, stand in for the tables of the model's terms."""
-    counts = {"count": model.digest.counts, "prior": model.priors}
+    counts = {"count": model.summary.counts, "prior": model.priors}
     classes = pd.DataFrame(counts, model.classes.index())
     frames = [("Classes", classes), *(sections.items() or _term_frames(model))]
     summary = _Summary()
@@ -112,18 +112,18 @@ def fit_summary(title: str, model: Model, sections: Mapping[str, pd.DataFrame]) 
 
 
 def _overview(title: str, model: Model) -> _Table:
-    design, digest = model.recipe.design, model.digest
-    families = Counter(place.family.name for place in model.terms.values())
+    formula, summary = model.spec.formula, model.summary
+    families = Counter(term.family.name for term in model.terms.values())
     facts = {
-        "Call": text.shortened(model.recipe.call),
-        "Response": _label(design.response_name),
-        "Rows": _number(digest.rows.sum()),
+        "Call": text.shortened(model.spec.call),
+        "Response": _label(formula.response_name),
+        "Rows": _number(summary.rows.sum()),
         "Classes": _number(len(model.classes)),
-        "Predictors": _number(len(design.variables)),
+        "Predictors": _number(len(formula.variables)),
     }
-    if (digest.counts != digest.rows).any():
-        facts["Total weight"] = _number(digest.counts.sum())
-    if model.recipe.options.method == "naive_bayes":
+    if (summary.counts != summary.rows).any():
+        facts["Total weight"] = _number(summary.counts.sum())
+    if model.spec.method.terms(model.spec) is None:
         facts["Terms"] = ", ".join(f"{count:,} {name}" for name, count in families.items())
     if len(model.terms) > text.SHOWN_TERMS:
         facts["Shown"] = f"the first {text.SHOWN_TERMS} terms; tidy() has them all"
@@ -136,9 +136,9 @@ def _overview(title: str, model: Model) -> _Table:
 
 
 def _term_frames(model: Model) -> Iterator[tuple[str, pd.DataFrame]]:
-    for name, place in islice(model.terms.items(), text.SHOWN_TERMS):
-        title = f"{_label(name, _LINE_LENGTH)} ({place.family.name})"
-        yield title, text.as_frame(place.estimate.table(place.j))
+    for name, term in islice(model.terms.items(), text.SHOWN_TERMS):
+        title = f"{_label(name, _LINE_LENGTH)} ({term.family.name})"
+        yield title, text.as_frame(term.table())
 
 
 def _frame_table(title: str, frame: pd.DataFrame) -> _Table:

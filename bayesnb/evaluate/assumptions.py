@@ -19,11 +19,10 @@ from bayesnb.evaluate.fitted_rows import chosen_predictors, rows_as_fitted
 from bayesnb.evaluate.normality import Shape, distance_from_normal, shape_of
 from bayesnb.evaluate.remedies import Predictor
 from bayesnb.families.base import number_option
-from bayesnb.fitting.options import Options
+from bayesnb.model.spec import Spec
 
 # By how many of the pair are numbers.
 _MEASURES = ("Cramer's V", "rank correlation ratio", "rank correlation")
-_NORMAL_FAMILIES = ("gaussian", "lognormal", "joint")
 
 
 def check_assumptions(
@@ -98,13 +97,13 @@ def check_assumptions(
     rows = rows_as_fitted(model, data, y, weights, subset, notes)
     samples = class_samples(rows, {x.name: x.is_number for x in chosen})
     dependence = _dependence(samples, chosen, alpha, min_dependence)
-    normality = _normality(samples, chosen, model.recipe.options, alpha, min_distance)
+    normality = _normality(samples, chosen, model.spec, alpha, min_distance)
     used = sum(sample.size for sample in samples)
     total = round(rows.table.n_rows if rows.weights is None else rows.weights.sum())
     is_whole = total - used <= (0 if rows.weights is None else len(samples) / 2)
     scope = f"{total:,} rows" if is_whole else f"a sample of {used:,} of {total:,} rows"
-    if len(chosen) < len(model.recipe.design.variables):
-        scope += f" and {len(chosen):,} of {len(model.recipe.design.variables):,} predictors"
+    if len(chosen) < len(model.spec.formula.variables):
+        scope += f" and {len(chosen):,} of {len(model.spec.formula.variables):,} predictors"
     notes.emit()
     return Assumptions(dependence, normality, scope)
 
@@ -117,7 +116,7 @@ def _dependence(
     places = [
         (i, j)
         for (i, a), (j, b) in combinations(enumerate(chosen), 2)
-        if a.family.term is None or a.family != b.family
+        if a.spanning is None or a.spanning != b.spanning
     ]
     pairs = [(chosen[i], chosen[j]) for i, j in places]
     table = pd.DataFrame(
@@ -133,17 +132,17 @@ def _dependence(
 def _normality(
     samples: list[ClassSample],
     chosen: list[Predictor],
-    options: Options,
+    spec: Spec,
     alpha: float,
     least: float,
 ) -> pd.DataFrame:
-    normal = [x for x in chosen if x.is_number and x.family.name in _NORMAL_FAMILIES]
+    normal = [x for x in chosen if x.is_number and x.family.assumes_normal]
     records, advice = [], []
     for predictor in normal:
         columns = [sample.columns[predictor.name] for sample in samples]
         columns = [values[~np.isnan(values)] for values in columns]
         is_positive = all((values > 0).all() for values in columns)
-        if predictor.family.name == "lognormal":
+        if predictor.family.assumes_normal == "logs":
             columns, is_positive = list(map(np.log, columns)), False
         shapes = list(map(shape_of, columns))
         logs_are_normal = is_positive and all(
@@ -151,7 +150,7 @@ def _normality(
             for values, shape in zip(columns, shapes, strict=True)
             if shape.p_value < alpha
         )
-        advice += [remedies.for_shape(predictor, logs_are_normal, options)] * len(samples)
+        advice += [remedies.for_shape(predictor, logs_are_normal, spec)] * len(samples)
         records += [
             (predictor.name, sample.label, predictor.family.name, *shape)
             for sample, shape in zip(samples, shapes, strict=True)

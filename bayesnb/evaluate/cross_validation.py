@@ -3,20 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import replace
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from bayesnb.classifiers.listed import result_class
 from bayesnb.core import parallel
 from bayesnb.core.arrays import Floats, Ints
 from bayesnb.core.errors import Notes, show
 from bayesnb.core.immutable import Immutable
 from bayesnb.data.columns import Factor
 from bayesnb.data.containers import is_contingency_table
-from bayesnb.data.sources import Memory, Rows
 from bayesnb.display import html
 from bayesnb.display.text import shortened
 from bayesnb.evaluate.agreement import kappa
@@ -24,7 +23,7 @@ from bayesnb.evaluate.confusion import ConfusionMatrix
 from bayesnb.evaluate.folds import Folds, as_cases, assign_folds
 from bayesnb.evaluate.held_out import HeldOut
 from bayesnb.fitting.earlier_passes import learn_response
-from bayesnb.fitting.selection import in_subset, read_response
+from bayesnb.fitting.labelled_rows import for_labelled, in_memory, labelled
 from bayesnb.fitting.train import prepare
 from bayesnb.model import posterior
 from bayesnb.summaries.groups import Groups
@@ -203,30 +202,23 @@ def validate(
     options: Any,
     notes: Notes,
 ) -> CrossValidation:
-    recipe, source = prepare(getattr(method, "__name__", method), formula, data, options, notes)
-    if not isinstance(source, Memory):
-        raise TypeError("Cross-validation needs the data in memory, not in chunks or partitions.")
-    recipe, rows = learn_response(recipe, source), in_subset(source.rows, recipe)
+    spec, source = prepare(result_class(method).method, formula, data, options, notes)
+    given = in_memory(source, "Cross-validation")
+    rows = labelled(spec := learn_response(spec, source), given)
     if not isinstance(folds, str | Integral):
         folds = rows.table.beside(folds, "folds")
     elif is_contingency_table(data):
-        rows = as_cases(rows)
-    response = read_response(rows, recipe)
+        rows = labelled(spec, as_cases(rows))
+    spec, response = for_labelled(spec), rows.labels
     codes, labels = assign_folds(folds, response, seed)
-    # The rows now carry their own labels and weights.
-    recipe = replace(
-        recipe,
-        design=replace(recipe.design, response=None),
-        options=replace(recipe.options, weights=None, subset=None),
-    )
 
     def name(fold: int) -> str:
         if isinstance(folds, str):
             return f"the fit without row {show(rows.table.row_label(fold))}"
         return f"the fit without fold {show(labels[fold])}"
 
-    held_out = HeldOut(Rows(rows.table, response, rows.weights), codes, name, notes, progress)
-    scores, predicted = held_out.scores(recipe), np.empty_like(response.codes)
+    held_out = HeldOut(rows, codes, name, notes, progress)
+    scores, predicted = held_out.scores(spec), np.empty_like(response.codes)
 
     def finish(block: slice) -> None:
         below_best = scores[:, block] - scores[:, block].max(axis=0)
@@ -236,7 +228,7 @@ def validate(
     blocks = parallel.slices(len(predicted), parallel.BLOCK_CELLS // len(scores))
     parallel.run(finish, blocks, scores.size)
     return CrossValidation(
-        call=recipe.call,
+        call=spec.call,
         _posterior=scores,
         _predicted=predicted,
         _actual=Factor(response.codes.copy(), response.levels),
@@ -244,5 +236,5 @@ def validate(
         _folds=codes.copy(),
         _fold_labels=labels,
         _index=rows.table.index.copy(deep=True),
-        _response=recipe.design.response_name,
+        _response=spec.formula.response_name,
     )

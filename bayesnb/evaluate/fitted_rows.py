@@ -7,10 +7,8 @@ from typing import Any
 
 from bayesnb.core import limits
 from bayesnb.core.errors import DataError, Notes, show_all
-from bayesnb.data.containers import as_table
-from bayesnb.data.opening import open_source
-from bayesnb.data.sources import Memory, Rows
-from bayesnb.families.lognormal import lognormal
+from bayesnb.data.sources import Rows
+from bayesnb.fitting.labelled_rows import in_memory, reopen
 from bayesnb.fitting.selection import training_rows
 from bayesnb.model.model import Model
 from bayesnb.summaries.groups import Groups
@@ -21,7 +19,7 @@ PREDICTORS = 100
 def chosen_predictors(
     model: Model, given: Sequence[Hashable] | None, notes: Notes
 ) -> list[Hashable]:
-    variables = model.recipe.design.variables
+    variables = model.spec.formula.variables
     if given is None:
         if len(variables) > PREDICTORS:
             notes.add(
@@ -44,28 +42,22 @@ def rows_as_fitted(
     model: Model, data: Any, labels: Any, weights: Any, subset: Any, notes: Notes
 ) -> Rows:
     """The rows of `data` that would train the model, with its computed columns."""
-    recipe = model.recipe
-    if (labels is None) != (recipe.design.response is not None):
-        how = "fit, x, y" if labels is None else "fit, data"
-        raise TypeError(f"The model was fitted as {recipe.call}, so call check_assumptions({how}).")
-    if labels is not None and not hasattr(data, "columns"):
-        data = as_table(data, recipe.design.variables)
-    source = open_source(data, labels, weights, subset, progress=False)
-    if not isinstance(source, Memory):
-        raise TypeError("Assumptions are checked on data in memory. Pass a sample of the rows.")
+    spec = model.spec
+    how = f"check_assumptions({'fit, x, y' if labels is None else 'fit, data'})"
+    found = in_memory(reopen(spec, data, labels, weights, subset, how), "check_assumptions")
     for name, given in (("weights", weights), ("subset", subset)):
-        if given is None and f", {name}={name}" in recipe.call:
+        if given is None and name in spec.options.arrays:
             notes.add(
                 "The fit does not keep what it was given as an array, so the check went without: "
                 "{}. Pass the same to check_assumptions.",
                 name,
             )
-    rows = training_rows(source.rows, recipe)
+    rows = training_rows(found, spec)
     if not rows.table.n_rows:
         raise DataError("There are no rows to check.")
-    for family, part in model.digest.parts.items():
-        if isinstance(family, lognormal):
+    groups = Groups(rows.labels.codes, None, len(rows.labels.levels))
+    for term in model.terms.values():
+        if term.family.assumes_normal == "logs":
             # The family refuses a value that has no log, naming its predictor and row.
-            groups = Groups(rows.labels.codes, None, len(rows.labels.levels))
-            family.summarize(rows.table, part.names, groups)
+            term.family.summarize(rows.table, term.columns, groups)
     return rows

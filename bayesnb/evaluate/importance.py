@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
 
+from bayesnb.classifiers.naive_bayes import NaiveBayesFit
 from bayesnb.core.arrays import Floats
 from bayesnb.core.errors import Notes
 from bayesnb.families.binned import binned
 from bayesnb.fitting.audit import audit
 from bayesnb.fitting.earlier_passes import learn
-from bayesnb.fitting.train import fit_recipe, prepare
+from bayesnb.fitting.train import prepare, summarize
+from bayesnb.model.model import Model
+from bayesnb.summaries.tally import Tally
 
 _MEASURES = ["information_gain", "gain_ratio", "gini_gain"]
 
@@ -65,19 +68,16 @@ def importance(
     """
     notes = Notes()
     options = {"family": binned(bins), "weights": weights, "subset": subset, "na_action": na_action}
-    recipe, source = prepare("naive_bayes", formula, data, options, notes, progress)
-    recipe = learn(replace(recipe, design=replace(recipe.design, joints={})), source)
+    spec, source = prepare(NaiveBayesFit.method, formula, data, options, notes, progress)
     # Unlike a family that the user names, the bins need not find a number to apply to.
-    recipe = replace(recipe, options=replace(recipe.options, overall=None))
-    # Warnings about the data are passed on, and those about estimates, which go unused, are not.
-    digest = fit_recipe(recipe, source, Notes()).digest
-    audit(recipe, digest, notes)
-    tables = {
-        name: counts
-        for part in digest.parts.values()
-        for name, counts in zip(part.names, part.summary.counts, strict=True)  # type: ignore[attr-defined]
-    }
-    names, total = recipe.design.variables, digest.counts.sum()
+    spec = replace(spec, formula=replace(spec.formula, joints={})).only(set(spec.formula.variables))
+    spec = learn(spec, source, notes)
+    summary = summarize(spec, source)
+    audit(spec, summary, notes)
+    # Warnings about estimates, which go unused, are not passed on.
+    terms = Model(spec, summary, Notes()).terms
+    tables = {name: cast(Tally, term.summary).counts[0] for name, term in terms.items()}
+    names, total = spec.formula.variables, summary.counts.sum()
     ranking = pd.DataFrame(
         [_gains(tables[name] / total) for name in names],
         pd.Index(names, name="predictor", tupleize_cols=False),

@@ -11,8 +11,7 @@ import numpy as np
 import pandas as pd
 
 from bayesnb.classifiers.base import Fit
-from bayesnb.classifiers.discriminant import LdaFit, QdaFit
-from bayesnb.classifiers.naive_fit import NaiveBayesFit
+from bayesnb.classifiers.listed import result_class
 from bayesnb.core.errors import Notes, show, show_all
 from bayesnb.core.immutable import Immutable
 from bayesnb.core.progress import tracked
@@ -20,14 +19,13 @@ from bayesnb.data.sources import naming
 from bayesnb.display import html
 from bayesnb.evaluate.cross_validation import validate
 from bayesnb.fitting.options import read_options
-from bayesnb.fitting.train import fit_recipe, prepare
+from bayesnb.fitting.train import fit_spec, prepare
 from bayesnb.plots import require_matplotlib
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _HIGHER_IS_BETTER = {"accuracy": True, "kappa": True, "log_loss": False, "brier": False}
-_FITS: dict[str, type[Fit]] = {kind.method: kind for kind in (NaiveBayesFit, LdaFit, QdaFit)}
 
 
 class Tuning(Immutable):
@@ -144,7 +142,8 @@ def tune(
     first = scores[metric].round(12) * (-1 if _HIGHER_IS_BETTER[metric] else 1)
     order = np.lexsort([scores["log_loss"].round(12), first])
     method, options = calls[order[0]]
-    best = _FITS[method](fit_recipe(*prepare(method, formula, data, options, notes), notes))
+    kind = result_class(method)
+    best = kind(fit_spec(*prepare(kind.method, formula, data, options, notes), notes))
     notes.emit()
     return Tuning(
         metric=metric,
@@ -172,6 +171,5 @@ def _settings(grid: Any, shared: Mapping[str, Any]) -> list[dict[str, Any]]:
 def _call(setting: dict[str, Any]) -> tuple[str, dict[str, Any]]:
     """The method and its options, checked before any fold is fitted."""
     method = setting.pop("method", "naive_bayes")
-    name = getattr(method, "__name__", method)
-    read_options(name, setting)
-    return name, setting
+    read_options(result_class(method).method, setting)
+    return method, setting

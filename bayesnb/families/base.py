@@ -7,62 +7,84 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from bayesnb.core.arrays import Floats, Mask, where
-from bayesnb.core.errors import Notes, show
+from bayesnb.core.errors import DataError, Notes, listing, show
 from bayesnb.core.levels import Levels
 from bayesnb.data.columns import Kind
 from bayesnb.data.table import Table
+from bayesnb.families.pictures import Picture
+from bayesnb.families.support import Support
 from bayesnb.summaries.groups import Groups
-
-FAMILIES: dict[str, type[Family]] = {}
 
 
 @dataclass(frozen=True)
 class Family(ABC):
-    """A distribution and its options. One instance serves all its predictors in one batch."""
+    """A distribution and its options, as `family=` takes it. To add one, see `Parametric`.
+
+    Examples
+    --------
+    >>> from bayesnb import families
+    >>> isinstance(families.poisson(), families.Family), families.poisson().support.whole
+    (True, True)
+    """
 
     # The kinds of predictor that it takes over when it is given alone.
     kinds: ClassVar[tuple[Kind, ...]] = ("number",)
+    # Whether a term's columns are modelled together. If not, each column is a term, and one
+    # summary and one estimate serve all the terms that have this family.
+    spans_columns: ClassVar[bool] = False
+    # Whether a missing column is marginalised out, as opposed to counted as 0.
+    has_margins: ClassVar[bool] = True
     # Whether merged summaries give exactly the fit to all the rows.
     merges_exactly: ClassVar[bool] = True
     # Whether predict's `threshold` changes its estimate.
     has_empty_cells: ClassVar[bool] = False
-
-    def __init_subclass__(cls) -> None:
-        FAMILIES[cls.__name__] = cls
+    # What it takes to be normal within a class, if anything.
+    assumes_normal: ClassVar[Literal["values", "logs"] | None] = None
 
     @property
     def name(self) -> str:
         return type(self).__name__
 
     @property
-    def term(self) -> str | None:
-        """The name of the one term that all its columns form, if they are not a term each."""
-        return None
+    def support(self) -> Support:
+        return Support()
+
+    @property
+    def needs_earlier_pass(self) -> bool:
+        """If so, `summarize` makes that pass, and `settled` gives the families to fit."""
+        return False
+
+    def settled(self, summary: Any, j: int) -> Family:
+        """The family of column j, from the earlier pass's `summary`; None if it has no numbers."""
+        return self
 
     def with_defaults(self, defaults: Mapping[str, object]) -> Family:
         """With each option left at None taken from `defaults`."""
         unset = {k: v for k, v in defaults.items() if getattr(self, k, False) is None}
         return replace(self, **unset) if unset else self
 
+    def uses(self, option: str, value: object) -> bool:
+        return bool(getattr(self, option, None) == value)
+
     @abstractmethod
     def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> Any:
         """The `Summary` of these columns."""
 
-    def nearest_supported(self, values: Floats) -> Floats:
-        """`values`, each moved to the nearest one that the family can score."""
-        return values
+    def is_sound(self, summary: Any, n_classes: int, n_columns: int) -> bool:
+        """Whether `summarize` could have given this summary, which comes from a file."""
+        return bool(summary.is_sound(n_classes, n_columns))
 
     def merge(self, first: Any, second: Any) -> Any:
         return first.merge(second)
 
     @abstractmethod
-    def estimate(self, summary: Any, setting: Setting) -> Estimate:
+    def estimate(self, summary: Any, context: Context) -> Estimate:
         """Apply smoothing and the rules for awkward data to a finished summary."""
 
     def _settle(self, **options: object) -> None:
@@ -71,8 +93,12 @@ class Family(ABC):
 
 
 @dataclass(frozen=True)
-class Setting:
-    """What an estimate knows besides its summary."""
+class Context:
+    """What an estimate knows besides its summary.
+
+    `names` are its columns, then the `n_given` that they are conditional on. `term` names the one
+    term of a family that spans columns. Any other's `weights` has one for each term, if not all 1.
+    """
 
     names: Sequence[Hashable]
     classes: Levels
@@ -80,21 +106,28 @@ class Setting:
     response: Hashable
     notes: Notes
     threshold: float | None = None
+    term: Hashable = None
+    n_given: int = 0
+    weights: Floats | None = None
 
     def frame(self, values: Floats, columns: Any) -> pd.DataFrame:
         """A fresh table with a row for each class; that of a class without rows is NaN."""
         shown = np.where(self.present[:, None], values, np.nan)
         return pd.DataFrame(shown, index=self.classes.index(self.response), columns=columns)
 
+    def _named(self, cells: Mask) -> list[str]:
+        return [
+            f"{show(self.names[j])} in class {show(self.classes.labels[k])}"
+            for j, k in np.argwhere(cells.T).tolist()
+        ]
+
+    def refuse_cells(self, problem: str, cells: Mask) -> None:
+        if cells.any():
+            raise DataError(f"{problem} for {listing(self._named(cells))}. Choose another family.")
+
     def note_cells(self, cause: str, cells: Mask) -> None:
         """Note `cause` for each true cell of classes by columns."""
-        self.notes.add(
-            cause,
-            *(
-                f"{show(self.names[j])} in class {show(self.classes.labels[k])}"
-                for j, k in np.argwhere(cells.T).tolist()
-            ),
-        )
+        self.notes.add(cause, *self._named(cells))
 
     def note_columns(self, cause: str, columns: Mask) -> None:
         self.notes.add(cause, *(show(self.names[j]) for j in where(columns)))
@@ -111,27 +144,43 @@ class Scorer(NamedTuple):
     cells: int
 
 
+class Parameters(NamedTuple):
+    """A term's `values`, classes by `names`. If `of_levels`, those levels' probabilities."""
+
+    values: Floats
+    names: Any
+    of_levels: bool = False
+
+
 class Estimate(ABC):
     """A family's fitted distributions. Position j counts its terms."""
 
-    def __init__(self, setting: Setting) -> None:
-        self.setting = setting
+    def __init__(self, context: Context) -> None:
+        self.context = context
 
     @abstractmethod
     def scorer(self, table: Table, notes: Notes) -> Scorer:
-        """Check the columns of `table` and prepare to score all terms together."""
+        """Check the columns of `table` and prepare to add up all terms, by `context.weights`."""
+
+    def evidence(self, table: Table, notes: Notes) -> Callable[[slice], Floats]:
+        """For a block of rows, each term's log density: terms by classes by rows, 0 if missing.
+
+        It is not weighted. A family whose columns are a term each must override this.
+        """
+        score = self.scorer(table, notes).score
+        return lambda rows: score(rows)[None]
 
     @abstractmethod
-    def contributions(self, table: Table, notes: Notes) -> list[Floats]:
-        """Each term's log density, classes by rows; 0 where it is missing."""
+    def parameters(self, j: int) -> Parameters:
+        """What `tidy` lists."""
 
-    @abstractmethod
     def table(self, j: int) -> Any:
         """What `fit.tables` shows."""
+        return self.context.frame(*self.parameters(j)[:2])
 
-    def curve(self, j: int) -> pd.DataFrame | None:
-        """Densities, classes by values, to draw a numeric term by; None if `table` says it all."""
-        return None
+    @abstractmethod
+    def picture(self, j: int) -> Picture:
+        """What `fit.plot` draws."""
 
     def held_out(self, table: Table, groups: Groups) -> Floats:
         """Each training row's score for its own class, had the row been left out.

@@ -6,14 +6,15 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from bayesnb.core.arrays import Floats
 from bayesnb.data.numbers import Block
 from bayesnb.data.table import Table
-from bayesnb.families.base import Family, Setting, Smoothed
-from bayesnb.families.numeric import NumericEstimate, sum_counts
+from bayesnb.families.base import Context, Family, Parameters, Smoothed
+from bayesnb.families.numeric import Adder, NumericEstimate, sum_counts
+from bayesnb.families.pictures import Bars, Picture
 from bayesnb.families.repairs import log_cells, pool_absent
+from bayesnb.families.support import Support
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.sums import Sums
 
@@ -37,16 +38,14 @@ class bernoulli(Smoothed, Family):
     """
 
     kinds = ("number", "flag")
+    support = Support(0, reads="presence")
     has_empty_cells = True
-
-    def nearest_supported(self, values: Floats) -> Floats:
-        return np.maximum(values, 0)
 
     def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> Sums:
         return sum_counts(table.numbers(names), groups, _presence)
 
-    def estimate(self, summary: Sums, setting: Setting) -> NumericEstimate:
-        return _BernoulliEstimate(summary, setting, self.laplace or 0)
+    def estimate(self, summary: Sums, context: Context) -> NumericEstimate:
+        return _BernoulliEstimate(summary, context, self.laplace or 0)
 
 
 def _presence(block: Block) -> Floats:
@@ -57,19 +56,22 @@ def _presence(block: Block) -> Floats:
 class _BernoulliEstimate(NumericEstimate):
     skips_zeros = True
 
-    def __init__(self, sums: Sums, setting: Setting, laplace: float) -> None:
-        super().__init__(setting)
-        count, present = pool_absent(sums.count, sums.total, setting)
+    def __init__(self, sums: Sums, context: Context, laplace: float) -> None:
+        super().__init__(context)
+        count, present = pool_absent(sums.count, sums.total, context)
         # Fractional weights do not cancel exactly.
         absent = np.where(count - present > 1e-12 * count, count - present, 0)
         self._chances = [(cells + laplace) / (count + 2 * laplace) for cells in (absent, present)]
         (log_absent, _), (log_present, self.unseen) = (
-            log_cells(chances, count, setting) for chances in self._chances
+            log_cells(chances, count, context) for chances in self._chances
         )
         self._log_absent, self._log_odds = log_absent.T.copy(), (log_present - log_absent).T.copy()
 
-    def score(self, block: Block) -> Floats:
-        return block.dot(self._log_odds, _presence(block)) + block.dot_observed(self._log_absent)
+    def score(self, block: Block, add: Adder) -> Floats:
+        return add.dot(self._log_odds, _presence(block)) + add.observed(self._log_absent)
 
-    def table(self, j: int) -> pd.DataFrame:
-        return self.setting.frame(np.column_stack([p[:, j] for p in self._chances]), [0, 1])
+    def parameters(self, j: int) -> Parameters:
+        return Parameters(np.column_stack([p[:, j] for p in self._chances]), [0, 1], True)
+
+    def picture(self, j: int) -> Picture:
+        return Bars(self.table(j).set_axis(["absent", "present"], axis=1))

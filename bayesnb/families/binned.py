@@ -13,13 +13,15 @@ from bayesnb.core import limits, parallel
 from bayesnb.core.arrays import Floats, Ints
 from bayesnb.core.errors import Notes, show
 from bayesnb.data.intervals import interval_codes, interval_levels
-from bayesnb.data.numbers import Numbers
+from bayesnb.data.numbers import EVERY, Numbers
 from bayesnb.data.table import Table
-from bayesnb.families.base import Family, Setting, Smoothed
+from bayesnb.families.base import Context, Family, Smoothed
 from bayesnb.families.factor_estimate import FactorEstimate
+from bayesnb.families.pictures import Picture, Steps
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.points import Points
 from bayesnb.summaries.tally import Tally, count_levels
+from bayesnb.summaries.values import NO_POINTS, Values
 
 
 @dataclass(frozen=True)
@@ -58,32 +60,42 @@ class binned(Family):
             self._settle(bins=(-np.inf, *edges[1:-1].tolist(), np.inf))
         else:
             raise ValueError(f"bins must be 2 or more, or the edges; not {show(self.bins)}.")
-        count = self.bins if self.learns_edges else len(self.bins) - 1
+        count = self.bins if self.needs_earlier_pass else len(self.bins) - 1
         limits.enforce(count, limits.BINS, "bins", "Ask for fewer, or use kde().")
 
     @property
-    def learns_edges(self) -> bool:
-        """Whether the edges are still to be taken from the data."""
-        return isinstance(self.bins, int)
+    def needs_earlier_pass(self) -> bool:
+        return not isinstance(self.bins, tuple)
 
-    def quantile_edges(self, points: Points) -> tuple[float, ...]:
-        """Inner edges. One at the smallest value stays: its bin holds the values tied there."""
-        if not len(points):
-            return ()
-        edges = np.unique(points.quantiles(np.arange(1, self.bins) / self.bins))
-        return tuple(edges[edges < points.values.max()].tolist())
-
-    def with_edges(self, inner: Sequence[float]) -> binned:
+    def settled(self, summary: Values | None, j: int) -> binned:
+        (points,) = summary.columns[j] if summary else (NO_POINTS,)
+        edges = np.unique(points.quantiles(np.arange(1, self.bins) / self.bins)) if points else []
+        inner = [edge for edge in map(float, edges) if edge < points.values.max()]
         return replace(self, bins=(-np.inf, *inner, np.inf))
 
-    def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> Tally:
+    def is_sound(self, summary: Tally, n_classes: int, n_columns: int) -> bool:
+        sizes = {len(levels) + 1 for levels in summary.levels}
+        return summary.is_sound(n_classes, n_columns) and sizes == {len(self.bins)}
+
+    def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> Tally | Values:
+        if self.needs_earlier_pass:
+            return _values(table.numbers(names), groups)
         levels = interval_levels(np.array(self.bins), least_digits=6)
         columns = _codes(table.numbers(names), np.array(self.bins[1:-1]))
         counts = tuple(count_levels(codes, len(levels), groups) for codes in columns)
         return Tally((levels,) * len(names), counts)
 
-    def estimate(self, summary: Tally, setting: Setting) -> FactorEstimate:
-        return _BinnedEstimate(summary, setting, np.array(self.bins[1:-1]), self.laplace or 0)
+    def estimate(self, summary: Tally, context: Context) -> FactorEstimate:
+        return _BinnedEstimate(summary, context, np.array(self.bins[1:-1]), self.laplace or 0)
+
+
+def _values(numbers: Numbers, groups: Groups) -> Values:
+    def of_column(j: int) -> tuple[Points, ...]:
+        block = numbers.read(EVERY, slice(j, j + 1))
+        points = Points(block.values[0], groups.weights)
+        return (points if block.missing is None else points[~block.missing[0]],)
+
+    return Values(False, tuple(parallel.run(of_column, range(len(numbers.names)), numbers.cells)))
 
 
 def _codes(numbers: Numbers, inner_edges: Floats) -> list[Ints]:
@@ -99,9 +111,12 @@ def _codes(numbers: Numbers, inner_edges: Floats) -> list[Ints]:
 
 
 class _BinnedEstimate(FactorEstimate):
-    def __init__(self, tally: Tally, setting: Setting, inner_edges: Floats, laplace: float) -> None:
-        super().__init__(tally, setting, [np.full(len(x), laplace) for x in tally.levels])
+    def __init__(self, tally: Tally, context: Context, inner_edges: Floats, laplace: float) -> None:
+        super().__init__(tally, context, [np.full(len(x), laplace) for x in tally.levels])
         self._inner_edges = inner_edges
 
     def codes(self, table: Table, notes: Notes) -> list[Ints]:
-        return _codes(table.numbers(self.setting.names), self._inner_edges)
+        return _codes(table.numbers(self.context.names), self._inner_edges)
+
+    def picture(self, j: int) -> Picture:
+        return Steps(self.table(j), np.array([-np.inf, *self._inner_edges, np.inf]))

@@ -14,8 +14,9 @@ from bayesnb.core.arrays import Floats
 from bayesnb.core.errors import DataError, show, show_all
 from bayesnb.core.levels import Levels
 from bayesnb.data.table import Table
-from bayesnb.families.base import Family, Setting, Smoothed, number_option
+from bayesnb.families.base import Context, Family, Smoothed, number_option
 from bayesnb.families.factor_estimate import FactorEstimate
+from bayesnb.families.support import Support
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.tally import Tally, count_levels
 
@@ -46,6 +47,7 @@ class categorical(Smoothed, Family):
     p: Any = None
 
     kinds = ("factor", "flag")
+    support = Support(reads="label")
     has_empty_cells = True
 
     def __post_init__(self) -> None:
@@ -70,9 +72,9 @@ class categorical(Smoothed, Family):
         )
         return Tally(tuple(factor.levels for factor in factors), tuple(counts))
 
-    def estimate(self, summary: Tally, setting: Setting) -> FactorEstimate:
+    def estimate(self, summary: Tally, context: Context) -> FactorEstimate:
         return FactorEstimate(
-            summary, setting, list(map(self._added, setting.names, summary.levels))
+            summary, context, list(map(self._added, context.names, summary.levels))
         )
 
     def _added(self, name: Hashable, levels: Levels) -> Floats:

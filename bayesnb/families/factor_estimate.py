@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, reduce
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from bayesnb.core import parallel
 from bayesnb.core.arrays import Floats, Ints, Mask
 from bayesnb.core.errors import Notes
 from bayesnb.data.table import Table
-from bayesnb.families.base import Estimate, Scorer, Setting
+from bayesnb.families.base import Context, Estimate, Parameters, Scorer
 from bayesnb.families.matching import matched_codes
+from bayesnb.families.pictures import Bars, Picture
 from bayesnb.families.repairs import NO_EVIDENCE, POOLED, log_cells
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.tally import Tally
@@ -34,9 +34,9 @@ class _Strip(NamedTuple):
 
 
 class FactorEstimate(Estimate):
-    def __init__(self, tally: Tally, setting: Setting, added: Sequence[Floats]) -> None:
+    def __init__(self, tally: Tally, context: Context, added: Sequence[Floats]) -> None:
         """`added` is each factor's smoothing, a value for each level."""
-        super().__init__(setting)
+        super().__init__(context)
         self._tally, self._added = tally, added
         self._probabilities: list[Floats] = []
         self._logs: list[Floats] = []
@@ -46,18 +46,18 @@ class FactorEstimate(Estimate):
             counts = np.where(none[:, None], counts.sum(axis=0), counts)
             totals = counts.sum(axis=1, keepdims=True)
             self._probabilities.append((counts + extra) / (totals + extra.sum()))
-            logs, unseen = log_cells(self._probabilities[-1], totals, setting)
+            logs, unseen = log_cells(self._probabilities[-1], totals, context)
             # Levels by classes, after a first row of zeros for the missing.
             self._logs.append(np.concatenate([np.zeros((1, len(logs))), logs.T]))
             self._unseen.append(unseen)
         blank = absent.all(axis=0)
-        self._borrowed = absent & setting.present[:, None] & ~blank
-        setting.note_columns(NO_EVIDENCE, blank)
-        setting.note_cells(POOLED, self._borrowed)
+        self._borrowed = absent & context.present[:, None] & ~blank
+        context.note_columns(NO_EVIDENCE, blank)
+        context.note_cells(POOLED, self._borrowed)
 
     def codes(self, table: Table, notes: Notes) -> list[Ints]:
         """Each row's position among the training levels, -1 if missing or unknown."""
-        names = self.setting.names
+        names = self.context.names
         columns = zip(table.factors(names), names, self._tally.levels, self._unseen, strict=True)
         return [matched_codes(*column, notes) for column in columns]
 
@@ -66,7 +66,8 @@ class FactorEstimate(Estimate):
         return [self._strip(c) for c in parallel.slices(len(self._logs), _STRIP_COLUMNS)]
 
     def _strip(self, columns: slice) -> _Strip:
-        logs = self._logs[columns]
+        logs, weights = self._logs[columns], self.context.weights
+        logs = logs if weights is None else list(map(np.multiply, logs, weights[columns]))
         tables: list[Floats] = []
         strides = np.zeros((len(logs), len(logs)))
         for j, own in enumerate(logs):
@@ -93,12 +94,14 @@ class FactorEstimate(Estimate):
         def score(rows: slice) -> Floats:
             return reduce(np.add, (look_up(strip, rows) for strip in strips)).T
 
-        width = max(len(strip.strides) for strip in strips) * len(self.setting.classes)
+        width = max(len(strip.strides) for strip in strips) * len(self.context.classes)
         return Scorer(score, max(256, 2 * parallel.BLOCK_CELLS // width), table.n_rows * len(codes))
 
-    def contributions(self, table: Table, notes: Notes) -> list[Floats]:
-        pairs = zip(self._logs, self.codes(table, notes), strict=True)
-        return [logs[codes.astype(np.intp) + 1].T for logs, codes in pairs]
+    def evidence(self, table: Table, notes: Notes) -> Callable[[slice], Floats]:
+        pairs = list(zip(self._logs, self.codes(table, notes), strict=True))
+        return lambda rows: np.array(
+            [logs.T.take(codes[rows].astype(np.intp) + 1, axis=1) for logs, codes in pairs]
+        )
 
     def held_out(self, table: Table, groups: Groups) -> Floats:
         if self._borrowed.any():
@@ -115,6 +118,9 @@ class FactorEstimate(Estimate):
             scores += np.where(codes < 0, 0, np.where(cell - weight > 1e-6 * cell, own, np.nan))
         return scores
 
-    def table(self, j: int) -> pd.DataFrame:
-        columns = self._tally.levels[j].index(self.setting.names[j])
-        return self.setting.frame(self._probabilities[j], columns)
+    def parameters(self, j: int) -> Parameters:
+        levels = self._tally.levels[j].index(self.context.names[j])
+        return Parameters(self._probabilities[j], levels, True)
+
+    def picture(self, j: int) -> Picture:
+        return Bars(self.table(j), ordered=self._tally.levels[j].ordered)

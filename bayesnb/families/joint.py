@@ -11,7 +11,7 @@ from bayesnb.core import limits, parallel
 from bayesnb.core.errors import show
 from bayesnb.data.table import Table
 from bayesnb.families.axes import Axes
-from bayesnb.families.base import Family, Setting
+from bayesnb.families.base import Context, Family
 from bayesnb.families.joint_estimate import JointEstimate
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.scatter import Scatter, width
@@ -19,16 +19,13 @@ from bayesnb.summaries.scatter import Scatter, width
 
 @dataclass(frozen=True)
 class joint(Family):
-    """One term called `label`; if `pooled`, the classes share one covariance matrix."""
+    """If `pooled`, the classes share one covariance matrix."""
 
-    label: str
     pooled: bool = False
 
     kinds = ("number", "factor", "flag")
-
-    @property
-    def term(self) -> str:
-        return self.label
+    spans_columns = True
+    assumes_normal = "values"
 
     def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> Scatter:
         axes = Axes.of_training(table, names)
@@ -49,5 +46,5 @@ class joint(Family):
         blocks = parallel.slices(table.n_rows, max(axes.block_rows, 8 * groups.n_classes))
         return parallel.fold(of_block, blocks, table.n_rows * axes.width, Scatter.merge)
 
-    def estimate(self, summary: Scatter, setting: Setting) -> JointEstimate:
-        return JointEstimate(summary, setting, self.label)
+    def estimate(self, summary: Scatter, context: Context) -> JointEstimate:
+        return JointEstimate(summary, context)

@@ -8,15 +8,14 @@ from math import log, pi
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from bayesnb.core.arrays import Floats, Ints, Mask, product, where
+from bayesnb.core.arrays import Floats, Ints, Mask, where
 from bayesnb.core.errors import DataError, Notes, show, show_all
-from bayesnb.data.numbers import EVERY
 from bayesnb.data.table import Table
 from bayesnb.families.axes import Axes
-from bayesnb.families.base import Estimate, Scorer, Setting
+from bayesnb.families.base import Context, Estimate, Parameters, Scorer
 from bayesnb.families.matching import matched_codes
+from bayesnb.families.pictures import Normals, Picture
 from bayesnb.families.repairs import refuse_extreme
 from bayesnb.summaries.scatter import Scatter, width
 
@@ -35,10 +34,10 @@ class _Marginal(NamedTuple):
 class JointEstimate(Estimate):
     """Factors are treatment-coded: each level that occurs but the first is an axis."""
 
-    def __init__(self, scatter: Scatter, setting: Setting, label: str) -> None:
-        super().__init__(setting)
-        self._scatter, self._label, self._pooled = scatter, label, scatter.pooled
-        self._classes = np.flatnonzero(setting.present)
+    def __init__(self, scatter: Scatter, context: Context) -> None:
+        super().__init__(context)
+        self._scatter, self._label, self._pooled = scatter, context.term, scatter.pooled
+        self._classes = np.flatnonzero(context.present)
         self._unseen: list[Mask] = []
         self._axes, self.axis_names = self._treatment_coded(scatter)
         self._count = count = scatter.count[self._classes]
@@ -57,7 +56,7 @@ class JointEstimate(Estimate):
         axes: list[int] = []
         names: list[Hashable] = []
         start = 0
-        for name, levels in zip(self.setting.names, scatter.levels, strict=True):
+        for name, levels in zip(self.context.names, scatter.levels, strict=True):
             if levels is None:
                 axes.append(start)
                 names.append(name)
@@ -72,19 +71,19 @@ class JointEstimate(Estimate):
     def _where(self, matrix: int) -> str:
         if self._pooled:
             return "the classes"
-        return f"class {show(self.setting.classes.labels[self._classes[matrix]])}"
+        return f"class {show(self.context.classes.labels[self._classes[matrix]])}"
 
     def _refuse_too_few(self, freedom: Floats) -> None:
         blank = [
             name
-            for name, seen in zip(self.setting.names, self._scatter.seen, strict=True)
+            for name, seen in zip(self.context.names, self._scatter.seen, strict=True)
             if not seen
         ]
         if blank or not (len(self._axes) or not self._count.any()):
             cause = f"{show_all(blank)} is all missing" if blank else "every predictor is constant"
             raise DataError(f"{self._label} cannot be fitted: {cause}. Leave it out.")
         for k in self._classes[self._count == 0]:
-            label = show(self.setting.classes.labels[k])
+            label = show(self.context.classes.labels[k])
             raise DataError(f"{self._label} cannot be fitted: class {label} has no complete rows.")
         for matrix in where(freedom < len(self._axes) - 1e-9):
             rows = self._count.sum() if self._pooled else self._count[matrix]
@@ -96,7 +95,7 @@ class JointEstimate(Estimate):
 
     def _refuse_singular(self) -> None:
         sds = np.sqrt(np.diagonal(self.covariances, axis1=1, axis2=2))
-        named = replace(self.setting, names=self.axis_names)
+        named = replace(self.context, names=self.axis_names)
         refuse_extreme(sds.max(axis=0) + np.abs(self._centre), named)
         for matrix, (covariance, sd) in enumerate(zip(self.covariances, sds, strict=True)):
             at_fault, fault = ~(sd > 1e-140), "constant"
@@ -125,7 +124,7 @@ class JointEstimate(Estimate):
         return marginal
 
     def axes(self, table: Table, notes: Notes) -> Axes:
-        names, levels = self.setting.names, self._scatter.levels
+        names, levels = self.context.names, self._scatter.levels
         factors = [(name, own) for name, own in zip(names, levels, strict=True) if own is not None]
         read = table.factors([name for name, _ in factors])
         codes = [
@@ -164,18 +163,15 @@ class JointEstimate(Estimate):
             # The square of the row itself is the same in every class.
             whitened = offsets @ whitening[0].T
             halves = (whitened**2).sum(axis=1, keepdims=True) / 2
-            return product(whitened @ whitening[0], centred) - halves  # type: ignore[no-any-return]
+            return whitened @ whitening[0] @ centred - halves  # type: ignore[no-any-return]
         scores = np.empty((len(offsets), centred.shape[1]))
         for k, offset in enumerate(offsets):
-            z = product(whitening[k], centred)
+            z = whitening[k] @ centred
             z -= (whitening[k] @ offset)[:, None]
             np.einsum("ij,ij->j", z, z, out=scores[k])
         return constants[:, None] - scores / 2
 
-    def contributions(self, table: Table, notes: Notes) -> list[Floats]:
-        return [self.scorer(table, notes).score(EVERY)]
-
-    def table(self, j: int) -> pd.DataFrame:
+    def parameters(self, j: int) -> Parameters:
         """Each class's means, then its covariances."""
         first, second = np.triu_indices(len(self._axes))
         covariances = np.zeros((len(self.means), len(first)))
@@ -185,7 +181,12 @@ class JointEstimate(Estimate):
             f"var({names[a]})" if a == b else f"cov({names[a]}, {names[b]})"
             for a, b in zip(first, second, strict=True)
         ]
-        return self.setting.frame(np.hstack([self.means, covariances]), columns)
+        return Parameters(np.hstack([self.means, covariances]), columns)
+
+    def picture(self, j: int) -> Picture:
+        matrices = np.cumsum(self.context.present) - 1
+        covariances = self.covariances.take(matrices, axis=0, mode="clip")
+        return Normals(self.axis_names, self.means, covariances)
 
 
 def _rows_by_pattern(missing: Mask) -> list[Ints]:

@@ -10,11 +10,16 @@ import numpy as np
 from bayesnb.core.arrays import Floats
 from bayesnb.data.numbers import Block
 from bayesnb.data.table import Table
-from bayesnb.families.base import Family, Setting
+from bayesnb.families.base import Context, Family
 from bayesnb.families.gaussian import NormalEstimate
 from bayesnb.families.numeric import summarize_blocks
+from bayesnb.families.pictures import Curves, Picture
+from bayesnb.families.support import Support
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.moments import Moments
+
+# The tail is drawn until it has fallen to this share of the peak.
+_TAIL = 2e-3
 
 
 @dataclass(frozen=True)
@@ -29,8 +34,8 @@ class lognormal(Family):
     {'meanlog': 8.527, 'sdlog': 0.1}
     """
 
-    def nearest_supported(self, values: Floats) -> Floats:
-        return np.maximum(values, np.finfo(np.float64).tiny)
+    support = Support(0, includes_low=False)
+    assumes_normal = "logs"
 
     def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> Moments:
         return summarize_blocks(
@@ -39,8 +44,8 @@ class lognormal(Family):
             lambda block, groups: Moments.of(_logs(block), block.missing, groups),
         )
 
-    def estimate(self, summary: Moments, setting: Setting) -> NormalEstimate:
-        return _LognormalEstimate(summary, setting)
+    def estimate(self, summary: Moments, context: Context) -> NormalEstimate:
+        return _LognormalEstimate(summary, context)
 
 
 def _logs(block: Block) -> Floats:
@@ -49,7 +54,7 @@ def _logs(block: Block) -> Floats:
 
 
 class _LognormalEstimate(NormalEstimate):
-    parameters = ("meanlog", "sdlog")
+    parameter_names = ("meanlog", "sdlog")
 
     def transformed(self, block: Block) -> Floats:
         return _logs(block)
@@ -61,3 +66,10 @@ class _LognormalEstimate(NormalEstimate):
     def grid(self, j: int) -> Floats | None:
         logs = super().grid(j)
         return None if logs is None else np.exp(logs)
+
+    def picture(self, j: int) -> Picture:
+        if not isinstance(curves := super().picture(j), Curves):
+            return curves
+        heights = curves.heights
+        visible = heights.ge(_TAIL * heights.max(axis=1), axis=0).any().to_numpy()
+        return Curves(heights.iloc[:, : np.flatnonzero(visible)[-1] + 1])

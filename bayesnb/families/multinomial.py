@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
 import pandas as pd
 
 from bayesnb.core.arrays import Floats
-from bayesnb.core.errors import Notes
-from bayesnb.data.numbers import EVERY, Block
+from bayesnb.data.numbers import Block
 from bayesnb.data.table import Table
-from bayesnb.families.base import Family, Setting, Smoothed
-from bayesnb.families.numeric import NumericEstimate, sum_counts
+from bayesnb.families.base import Context, Estimate, Family, Parameters, Smoothed
+from bayesnb.families.numeric import Adder, NumericEstimate, sum_counts
+from bayesnb.families.pictures import Bars, Picture
 from bayesnb.families.repairs import log_cells, pool_absent, refuse_extreme
+from bayesnb.families.support import Support
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.sums import Sums
 
@@ -37,20 +37,15 @@ class multinomial(Smoothed, Family):
     {'free': 0.8, 'agenda': 0.2}
     """
 
-    has_empty_cells = True
-
-    @property
-    def term(self) -> str:
-        return self.name
-
-    def nearest_supported(self, values: Floats) -> Floats:
-        return np.maximum(values, 0)
+    support = Support(0, reads="count")
+    spans_columns = has_empty_cells = True
+    has_margins = False
 
     def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> Sums:
         return sum_counts(table.numbers(names), groups, _counts)
 
-    def estimate(self, summary: Sums, setting: Setting) -> NumericEstimate:
-        return _MultinomialEstimate(summary, setting, self.laplace or 0)
+    def estimate(self, summary: Sums, context: Context) -> NumericEstimate:
+        return _MultinomialEstimate(summary, context, self.laplace or 0)
 
 
 def _counts(block: Block) -> Floats:
@@ -61,23 +56,25 @@ def _counts(block: Block) -> Floats:
 class _MultinomialEstimate(NumericEstimate):
     skips_zeros = True
 
-    def __init__(self, sums: Sums, setting: Setting, laplace: float) -> None:
-        super().__init__(setting)
-        totals, whole = sums.total, replace(setting, names=["multinomial"])
+    def __init__(self, sums: Sums, context: Context, laplace: float) -> None:
+        super().__init__(context)
+        totals, whole = sums.total, replace(context, names=[context.term])
         tokens = totals.sum(axis=1, keepdims=True)
         refuse_extreme(tokens.sum(axis=0), whole)
         if not laplace:
             tokens, totals = pool_absent(tokens, totals, whole)
         self._shares = (totals + laplace) / (tokens + laplace * totals.shape[1])
-        log_shares, self.unseen = log_cells(self._shares, tokens, setting)
+        log_shares, self.unseen = log_cells(self._shares, tokens, context)
         self._log_shares = log_shares.T.copy()
 
-    def score(self, block: Block) -> Floats:
-        return block.dot(self._log_shares, _counts(block))
+    def score(self, block: Block, add: Adder) -> Floats:
+        return add.dot(self._log_shares, _counts(block))
 
-    def contributions(self, table: Table, notes: Notes) -> list[Floats]:
-        """Without the multinomial coefficient, which all classes share."""
-        return [self.scorer(table, notes).score(EVERY)]
+    # Without the multinomial coefficient, which all classes share.
+    evidence = Estimate.evidence
 
-    def table(self, j: int) -> pd.DataFrame:
-        return self.setting.frame(self._shares, pd.Index(self.setting.names, tupleize_cols=False))
+    def parameters(self, j: int) -> Parameters:
+        return Parameters(self._shares, pd.Index(self.context.names, tupleize_cols=False), True)
+
+    def picture(self, j: int) -> Picture:
+        return Bars(self.table(j), "columns")

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import reduce
+from operator import iadd
 from typing import TypeVar
 
 import numpy as np
-import pandas as pd
 
 from bayesnb.core import parallel
 from bayesnb.core.arrays import Floats, Mask
@@ -15,6 +16,7 @@ from bayesnb.core.errors import Notes, show
 from bayesnb.data.numbers import EVERY, Block, Numbers
 from bayesnb.data.table import Table
 from bayesnb.families.base import Estimate, Scorer
+from bayesnb.families.pictures import Curves, Picture
 from bayesnb.families.repairs import UNSEEN
 from bayesnb.summaries.base import ArraySummary
 from bayesnb.summaries.groups import Groups
@@ -52,28 +54,76 @@ def sum_counts(numbers: Numbers, groups: Groups, counts: Callable[[Block], Float
     return summarize_blocks(numbers.keeping_sparse(), groups, summarize)
 
 
+class Adder:
+    """Adds up the terms of a block, each by its weight. Coefficients are columns by classes."""
+
+    def __init__(self, block: Block, weights: Floats | None = None) -> None:
+        self.block, self._weights = block, weights
+
+    def _weighted(self, coefficients: Floats) -> Floats:
+        return coefficients if self._weights is None else coefficients * self._weights[:, None]
+
+    def dot(self, coefficients: Floats, cells: Floats | Mask) -> Floats:
+        """Of a coefficient times a value for each cell."""
+        return self.block.dot(self._weighted(coefficients), cells)
+
+    def observed(self, coefficients: Floats) -> Floats:
+        """Of a coefficient for every cell that is not missing, stored or not."""
+        own, missing = self._weighted(coefficients)[self.block.strip], self.block.missing
+        # A product is far quicker than a sum down many short rows.
+        every: Floats = (np.ones(len(own)) @ own)[:, None]
+        return every if missing is None else every - self.dot(coefficients, missing)
+
+    def each(self, scores: Iterable[tuple[int, Floats]], n_classes: int) -> Floats:
+        """Of the scores, classes by rows, of some of the block's columns, each by its position."""
+        total = np.zeros((n_classes, self.block.values.shape[1]))
+        for i, own in scores:
+            total += own if self._weights is None else own * self._weights[self.block.strip][i]
+        return total
+
+
+class _Apart(Adder):
+    """Keeps the terms of a dense block apart: terms by classes by rows."""
+
+    def dot(self, coefficients: Floats, cells: Floats | Mask) -> Floats:
+        return coefficients[self.block.strip, :, None] * cells[:, None]
+
+    def observed(self, coefficients: Floats) -> Floats:
+        if self.block.missing is None:
+            return coefficients[self.block.strip, :, None]
+        return self.dot(coefficients, ~self.block.missing)
+
+    def each(self, scores: Iterable[tuple[int, Floats]], n_classes: int) -> Floats:
+        every = np.zeros((len(self.block.values), n_classes, self.block.values.shape[1]))
+        for i, own in scores:
+            every[i] = own
+        return every
+
+
 class NumericEstimate(Estimate):
     """An estimate that scores blocks of numbers."""
 
     # Whether `score` can take the stored cells of a sparse matrix alone.
     skips_zeros = False
+    # Whether its values are counts, with probabilities in place of densities.
+    is_discrete = False
     # The columns in which training saw no positive value, so that one is skipped.
     unseen: Mask | None = None
 
     @abstractmethod
-    def score(self, block: Block) -> Floats:
-        """Classes by rows, summed over the block's strip of columns. It may change the block."""
+    def score(self, block: Block, add: Adder) -> Floats:
+        """The block's log densities, as `add` joins them. It may change the block."""
 
-    def shared_part(self, values: Floats) -> Floats | float:
-        """The part of one column's log density that `score` leaves out as equal in all classes."""
-        return 0.0
+    def shared_part(self, values: Floats) -> Floats | None:
+        """The part of each cell's log density that `score` leaves out as equal in all classes."""
+        return None
 
     def grid(self, j: int) -> Floats | None:
         """Values that span term j's distributions, inside their support."""
         return None
 
     def _numbers(self, table: Table, notes: Notes) -> Numbers:
-        numbers = table.numbers(self.setting.names)
+        numbers = table.numbers(self.context.names)
         numbers = numbers.keeping_sparse() if self.skips_zeros else numbers
         if self.unseen is not None and self.unseen.any():
             for rows in parallel.slices(numbers.n_rows, numbers.block_rows):
@@ -84,31 +134,28 @@ class NumericEstimate(Estimate):
 
     def scorer(self, table: Table, notes: Notes) -> Scorer:
         numbers = self._numbers(table, notes)
-        first, *others = numbers.strips()
+        strips, weights = numbers.strips(), self.context.weights
 
         def score(rows: slice) -> Floats:
-            total = self.score(numbers.read(rows, first))
-            for strip in others:
-                total += self.score(numbers.read(rows, strip))
-            return total
+            blocks = (numbers.read(rows, strip) for strip in strips)
+            return reduce(iadd, (self.score(x, Adder(x, weights)) for x in blocks))
 
         return Scorer(score, numbers.block_rows, numbers.cells)
 
-    def contributions(self, table: Table, notes: Notes) -> list[Floats]:
+    def evidence(self, table: Table, notes: Notes) -> Callable[[slice], Floats]:
         numbers = self._numbers(table, notes).dense()
-        columns = range(len(numbers.names))
-        return parallel.run(lambda j: self._log_density(numbers, j), columns, numbers.cells)
+        return lambda rows: self._log_densities(numbers.read(rows))
 
-    def _log_density(self, numbers: Numbers, j: int) -> Floats:
-        block = numbers.read(EVERY, slice(j, j + 1))
-        shared = np.nan_to_num(self.shared_part(block.values[0]))
-        return self.score(block) + shared
+    def _log_densities(self, block: Block) -> Floats:
+        shared = self.shared_part(block.values)
+        scores = self.score(block, _Apart(block))
+        return scores if shared is None else scores + np.nan_to_num(shared)[:, None]
 
-    def curve(self, j: int) -> pd.DataFrame | None:
-        grid, names = self.grid(j), self.setting.names
+    def picture(self, j: int) -> Picture:
+        grid, names = self.grid(j), self.context.names
         if grid is None:
             return None
-        numbers = Numbers(names, [grid] * len(names), len(grid), str)
+        block = Numbers(names, [grid] * len(names), len(grid), str).read(EVERY, slice(j, j + 1))
         with np.errstate(all="ignore"):
-            densities = np.exp(self._log_density(numbers, j))
-        return self.setting.frame(densities, pd.Index(grid, name=names[j], tupleize_cols=False))
+            densities = np.exp(self._log_densities(block)[0])
+        return Curves(self.context.frame(densities, grid), self.is_discrete)

@@ -6,14 +6,14 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
 
 from bayesnb.core.arrays import Floats
 from bayesnb.data.numbers import Block
 from bayesnb.data.table import Table
-from bayesnb.families.base import Family, Setting, Smoothed
-from bayesnb.families.numeric import NumericEstimate, sum_counts
+from bayesnb.families.base import Context, Family, Parameters, Smoothed
+from bayesnb.families.numeric import Adder, NumericEstimate, sum_counts
 from bayesnb.families.repairs import NO_EVIDENCE, pool_absent
+from bayesnb.families.support import Support
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.sums import Sums
 
@@ -37,14 +37,13 @@ class poisson(Smoothed, Family):
     [0.5, 5.0]
     """
 
-    def nearest_supported(self, values: Floats) -> Floats:
-        return np.maximum(values.round(), 0)
+    support = Support(0, whole=True, reads="count")
 
     def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> Sums:
         return sum_counts(table.numbers(names), groups, _counts)
 
-    def estimate(self, summary: Sums, setting: Setting) -> NumericEstimate:
-        return _PoissonEstimate(summary, setting, self.laplace or 0)
+    def estimate(self, summary: Sums, context: Context) -> NumericEstimate:
+        return _PoissonEstimate(summary, context, self.laplace or 0)
 
 
 def _counts(block: Block) -> Floats:
@@ -55,32 +54,32 @@ def _counts(block: Block) -> Floats:
 
 
 class _PoissonEstimate(NumericEstimate):
-    skips_zeros = True
+    skips_zeros = is_discrete = True
 
-    def __init__(self, sums: Sums, setting: Setting, laplace: float) -> None:
-        super().__init__(setting)
-        count, total = pool_absent(sums.count, sums.total, setting)
+    def __init__(self, sums: Sums, context: Context, laplace: float) -> None:
+        super().__init__(context)
+        count, total = pool_absent(sums.count, sums.total, context)
         self._rate = (total + laplace) / count
         # Zeros throughout say nothing of the class, though half a count would tell sizes apart.
         idle = np.logical_not((self._rate > 0).any(axis=0))
-        setting.note_columns(NO_EVIDENCE, idle)
+        context.note_columns(NO_EVIDENCE, idle)
         scored = np.where(self._rate > 0, self._rate, 0.5 / count)
         self._scored = np.where(idle, 0, scored).T.copy()
         self._log_rate = np.where(idle, 0, np.log(scored)).T.copy()
 
-    def score(self, block: Block) -> Floats:
-        return block.dot(self._log_rate, _counts(block)) - block.dot_observed(self._scored)
+    def score(self, block: Block, add: Adder) -> Floats:
+        return add.dot(self._log_rate, _counts(block)) - add.observed(self._scored)
 
     def shared_part(self, values: Floats) -> Floats:
         from scipy.special import gammaln
 
         return -gammaln(values + 1)
 
-    def table(self, j: int) -> pd.DataFrame:
-        return self.setting.frame(self._rate[:, j, None], ["lambda"])
+    def parameters(self, j: int) -> Parameters:
+        return Parameters(self._rate[:, j, None], ["lambda"])
 
     def grid(self, j: int) -> Floats | None:
-        rates = self._scored[j, self.setting.present]
+        rates = self._scored[j, self.context.present]
         if not rates.any():
             return None
         low, high = rates.min() - 4 * np.sqrt(rates.min()), rates.max() + 4 * np.sqrt(rates.max())

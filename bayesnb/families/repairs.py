@@ -8,13 +8,13 @@ import numpy as np
 
 from bayesnb.core.arrays import Floats, Mask, where
 from bayesnb.core.errors import DataError, show_all
-from bayesnb.families.base import Setting
+from bayesnb.families.base import Context
 from bayesnb.summaries.moments import Moments
 
 NO_EVIDENCE = "These predictors are constant or all missing, so they carry no evidence: {}."
 POOLED = "All values are missing for {}; the distribution of all classes together is used there."
-ONE_ROW = "There is only one value of {}; the pooled within-class spread is used there."
-CONSTANT = "There is no spread in {}; 0.001 times the predictor's overall sd is used there."
+NO_SPREAD = "There is only one value of {}; the pooled within-class spread is used there."
+CONSTANT = "No class has any spread in {}; 0.001 times the predictor's overall sd is used."
 UNSEEN = "Values that the training data did not have were skipped as missing: {}."
 _CONSTANT_SHARE = 0.001
 _SMALLEST_SCALE = 1e-140
@@ -31,10 +31,18 @@ class Spreads(NamedTuple):
     own: Mask
     pooled: Mask
 
+    def grid(self, j: int, present: Mask) -> Floats | None:
+        """Values that span column j in the classes that are `present`, if it is informative."""
+        if not self.informative[j]:
+            return None
+        # Each class gets points of its own, however narrow it is.
+        steps = np.linspace(-3.6, 3.6, 145)
+        return np.unique(self.mean[present, j, None] + self.sd[present, j, None] * steps)
+
 
 def class_spreads(
     moments: Moments,
-    setting: Setting,
+    context: Context,
     ddof: float = 1,
     added_share: float = 0,
     spread_given: bool = False,
@@ -44,7 +52,7 @@ def class_spreads(
     If `spread_given`, the caller will not use the sds, so repairs to them are not reported.
     """
     overall, variance = moments.overall(), moments.variance(ddof)
-    refuse_extreme(np.abs(overall.mean[0]) + np.sqrt(overall.squares[0]), setting)
+    refuse_extreme(np.abs(overall.mean[0]) + np.sqrt(overall.squares[0]), context)
     informative = overall.squares[0] > 0
     if added_share:
         variance = variance + added_share * np.nan_to_num(overall.variance(0)).max()
@@ -55,45 +63,45 @@ def class_spreads(
     overall_variance = np.where(overall.count > 1, overall.variance(), overall.variance(0))
     freedom = np.maximum(moments.count - 1, 0).sum(axis=0)
     within = moments.squares.sum(axis=0) / np.where(freedom > 0, freedom, np.inf)
-    lone = ~own & ~absent & (moments.count <= 1) & (within > _SMALLEST_SCALE**2)
+    lone = ~own & ~absent & (within > _SMALLEST_SCALE**2)
     repaired = np.select(
         [own, absent, lone],
         [variance, overall_variance, within],
         _CONSTANT_SHARE**2 * overall_variance,
     )
-    matters = setting.present[:, None] & informative
-    setting.note_columns(NO_EVIDENCE, ~informative)
-    setting.note_cells(POOLED, absent & matters)
+    matters = context.present[:, None] & informative
+    context.note_columns(NO_EVIDENCE, ~informative)
+    context.note_cells(POOLED, absent & matters)
     if not spread_given:
-        setting.note_cells(ONE_ROW, lone & matters)
-        setting.note_cells(CONSTANT, ~(own | absent | lone) & matters)
+        context.note_cells(NO_SPREAD, lone & matters)
+        context.note_columns(CONSTANT, (~(own | absent | lone) & matters).any(axis=0))
     mean = np.where(absent, np.where(overall.count > 0, overall.mean, np.nan), moments.mean)
     return Spreads(mean, np.sqrt(repaired), overall, informative, own, absent)
 
 
-def refuse_extreme(size: Floats, setting: Setting) -> None:
+def refuse_extreme(size: Floats, context: Context) -> None:
     """Refuse columns of a `size` whose square floats cannot hold."""
     extreme = ~(size < np.inf) | ((size > 0) & (size < _SMALLEST_SCALE))
     if extreme.any():
         raise DataError(
-            f"The values of {show_all(setting.names[j] for j in where(extreme))} are too "
+            f"The values of {show_all(context.names[j] for j in where(extreme))} are too "
             "large or too small to square. Change their units to bring them between 1e-130 and "
             "1e130; that changes no posterior."
         )
 
 
-def pool_absent(count: Floats, total: Floats, setting: Setting) -> tuple[Floats, Floats]:
+def pool_absent(count: Floats, total: Floats, context: Context) -> tuple[Floats, Floats]:
     """Counts and totals, classes by columns, with all classes' in place of a class's none."""
     absent = count == 0
     if not absent.any():
         return count, total
     blank = absent.all(axis=0)
-    setting.note_columns(NO_EVIDENCE, blank)
-    setting.note_cells(POOLED, absent & setting.present[:, None] & ~blank)
+    context.note_columns(NO_EVIDENCE, blank)
+    context.note_cells(POOLED, absent & context.present[:, None] & ~blank)
     return np.where(absent, count.sum(axis=0), count), np.where(absent, total.sum(axis=0), total)
 
 
-def log_cells(probabilities: Floats, denominators: Floats, setting: Setting) -> tuple[Floats, Mask]:
+def log_cells(probabilities: Floats, denominators: Floats, context: Context) -> tuple[Floats, Mask]:
     """Log probabilities, classes by cells, and which cells no class has.
 
     An empty cell gets a probability below that of any seen one; an unseen cell gives no evidence.
@@ -101,6 +109,6 @@ def log_cells(probabilities: Floats, denominators: Floats, setting: Setting) -> 
     filled = probabilities > 0
     if filled.all():
         return np.log(probabilities), ~filled[0]
-    floor = setting.threshold or np.minimum(_EMPTY_CELL, 0.5 / denominators)
-    unseen: Mask = np.logical_not(filled[setting.present].any(axis=0))
+    floor = context.threshold or np.minimum(_EMPTY_CELL, 0.5 / denominators)
+    unseen: Mask = np.logical_not(filled[context.present].any(axis=0))
     return np.where(unseen, 0.0, np.log(np.where(filled, probabilities, floor))), unseen

@@ -1,1 +1,1 @@
-"""From data and options to a model: design, passes over the data, digest, estimates."""
+"""From data and options to a model: formula, passes over the data, summary, estimates."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bayesnb.core.errors import Notes
+from bayesnb.core.errors import DataError, Notes, show_all
 from bayesnb.data.checks.misreads import refuse_dates_as_text, refuse_numbers_as_text
 from bayesnb.data.checks.stray_labels import (
     check_lone_classes,
@@ -10,30 +10,56 @@ from bayesnb.data.checks.stray_labels import (
     note_predictor_spellings,
     refuse_repeated_header,
 )
-from bayesnb.model.spec import Recipe
-from bayesnb.model.training_summary import Digest
+from bayesnb.model.spec import Spec
+from bayesnb.model.training_summary import TrainingSummary
+
+_UNUSED = "No term's family takes {}, so that had no effect. "
+_FOR_KERNELS = "bw and adjust shape kernel densities, which numbers get with kernel=True."
+_USED_BY = {
+    "laplace": "It smooths tables of counts, such as a factor's.",
+    "kernel": "It is for numbers that family= does not name.",
+}
 
 
-def audit(recipe: Recipe, digest: Digest, notes: Notes) -> None:
+def audit(spec: Spec, summary: TrainingSummary, notes: Notes) -> None:
     """Refuse, or note, what the whole of the data shows to have been misread or dropped."""
-    response = recipe.design.response_name
-    check_response_spellings(response, digest.classes)
-    if digest.kinds:
-        recipe.check_kinds(digest.kinds)
-    columns = [(response, digest.classes)]
-    for part in digest.parts.values():
-        for j, levels, totals in part.summary.factors():
-            refuse_dates_as_text(part.names[j], levels, totals)
-            refuse_numbers_as_text(part.names[j], levels, totals)
-            for own in levels.parts or [levels]:
-                note_predictor_spellings(part.names[j], own, notes)
-            columns.append((part.names[j], levels))
+    response = spec.formula.response_name
+    check_response_spellings(response, summary.classes)
+    if summary.kinds:
+        _check_families(spec, summary, notes)
+    columns = [(response, summary.classes)]
+    for name, levels, totals in summary.factors():
+        refuse_dates_as_text(name, levels, totals)
+        refuse_numbers_as_text(name, levels, totals)
+        for own in levels.parts or [levels]:
+            note_predictor_spellings(name, own, notes)
+        columns.append((name, levels))
     refuse_repeated_header(columns)
-    check_lone_classes(response, digest.classes, digest.rows, notes)
-    if digest.unlabelled:
-        notes.add("Rows with a missing response were dropped: {}.", f"{digest.unlabelled:,}")
-    if digest.incomplete and recipe.options.na_action == "pass":
+    check_lone_classes(response, summary.classes, summary.rows, notes)
+    if summary.unlabelled:
+        notes.add("Rows with a missing response were dropped: {}.", f"{summary.unlabelled:,}")
+    if summary.incomplete and spec.options.na_action == "pass":
         notes.add(
-            f"{recipe.options.method} needs complete rows, so the others were dropped: {{}}.",
-            f"{digest.incomplete:,}",
+            f"{spec.method.name} needs complete rows, so the others were dropped: {{}}.",
+            f"{summary.incomplete:,}",
         )
+
+
+def _check_families(spec: Spec, summary: TrainingSummary, notes: Notes) -> None:
+    """See that families meet the kinds of variable that they model, and options a family."""
+    overall, kinds = spec.options.overall, summary.kinds
+    if overall and not any(kind in overall.kinds for kind in kinds.values()):
+        raise DataError(
+            f"family {overall.name!r} models {overall.kinds[0]}s, and no predictor is one. "
+            "To give it to a predictor all the same, name that: family={'x': ...}."
+        )
+    for label, members in spec.formula.joints.items():
+        if factors := [name for name in members if kinds[name] != "number"]:
+            raise DataError(
+                f"{label} is a multivariate normal, but {show_all(factors)} is not numeric. "
+                "Join factors with a:b."
+            )
+    for option, value in spec.options.shared.items():
+        is_used = any(part.batch.family.uses(option, value) for part in summary.parts)
+        if not is_used and (option, spec.options.prior) != ("laplace", "smoothed"):
+            notes.add(_UNUSED + _USED_BY.get(option, _FOR_KERNELS), option)

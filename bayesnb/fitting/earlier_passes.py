@@ -1,82 +1,70 @@
-"""The passes that come before the fit, for scale(), cut() and quantile bins."""
+"""The passes that come before the fit: for transforms, for families and for the method."""
 
 from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
-
-import numpy as np
+from typing import Any
 
 from bayesnb.core import parallel
-from bayesnb.core.errors import DataError, show
-from bayesnb.data.columns import Kind
+from bayesnb.core.errors import DataError, Notes, show
 from bayesnb.data.sources import Rows, Source
-from bayesnb.families.binned import binned
-from bayesnb.fitting.selection import in_subset, training_rows, usable, weighing
-from bayesnb.formula.evaluator import learners
-from bayesnb.formula.expression import Call
-from bayesnb.formula.parser import Variable
-from bayesnb.formula.transforms import Extent
-from bayesnb.model.spec import Recipe
-from bayesnb.summaries.points import Points
-
-# Each call that is yet to learn, and the term that it is in.
-_Pending = dict[Call, str]
-_NO_POINTS = Points(np.zeros(0))
+from bayesnb.families.base import Family
+from bayesnb.fitting.selection import in_subset, summarize_rows, usable, weighing
+from bayesnb.formula.resolved import Lesson
+from bayesnb.model.spec import Spec
+from bayesnb.model.term import Term
+from bayesnb.model.training_summary import merge_summaries
 
 
-def learn(recipe: Recipe, source: Source) -> Recipe:
-    """`recipe` with all that its terms take from the training data."""
-    recipe = learn_response(recipe, source)
-    recipe = _learn_calls(recipe, source, recipe.design.expressions(), is_response=False)
-    return _learn_edges(recipe, source)
+def learn(spec: Spec, source: Source, notes: Notes) -> Spec:
+    """`spec` with all that it takes from the training data but the summaries."""
+    spec = _learn_transforms(learn_response(spec, source), source, of_response=False)
+    spec = settle_families(spec, source)
+    if not spec.method.learns(spec):
+        return spec
+    _require_repeat(source, f"{spec.call} needs")
+    return spec.method.learn(spec, source, notes)
 
 
-def learn_response(recipe: Recipe, source: Source) -> Recipe:
-    response = recipe.design.response
-    return _learn_calls(recipe, source, [response] if response else [], is_response=True)
+def learn_response(spec: Spec, source: Source) -> Spec:
+    return _learn_transforms(spec, source, of_response=True)
 
 
-def quantile_binned(recipe: Recipe) -> dict[Hashable, binned]:
-    """The variables that get quantile bins if they are numbers."""
-    options = recipe.options
-    default = options.by_kind["number"]
-    if not any(isinstance(x, binned) for x in (default, *options.by_name.values())):
-        return {}
-    grouped = recipe.design.grouped()
-    free = (name for name in recipe.design.variables if name not in grouped)
-    families = ((name, options.by_name.get(name, default)) for name in free)
-    return {name: x for name, x in families if isinstance(x, binned) and x.learns_edges}
+def _learn_transforms(spec: Spec, source: Source, of_response: bool) -> Spec:
+    while lesson := spec.formula.next_lesson(of_response):
+        _require_repeat(source, f"{show(lesson.term)} needs")
+        summaries = source.reduce(partial(_for_lesson, spec, lesson, of_response), lesson.merge)
+        spec = replace(spec, formula=lesson.learned(summaries))
+    return spec
 
 
-def _learn_calls(
-    recipe: Recipe, source: Source, variables: list[Variable], is_response: bool
-) -> Recipe:
-    while True:
-        known = recipe.design.learned
-        unknown = {c: x.name for x in variables for c in learners(x.node) if str(c) not in known}
-        ready = {c: term for c, term in unknown.items() if not unknown.keys() & learners(c)[:-1]}
-        if not ready:
-            return recipe
-        _require_repeat(source, f"{show(next(iter(ready.values())))} needs")
-        extents = source.reduce(partial(_extents, recipe, ready, is_response), _merge_extents)
-        states = {str(call): x.state(call.function) for call, x in zip(ready, extents, strict=True)}
-        recipe = replace(recipe, design=replace(recipe.design, learned={**known, **states}))
+def _for_lesson(spec: Spec, lesson: Lesson, of_response: bool, given: Rows) -> list[Any]:
+    rows = in_subset(given, spec)
+    rows = weighing(rows) if of_response else usable(rows, spec)
+    return lesson.summarise(rows.table, rows.weights)
 
 
-def _learn_edges(recipe: Recipe, source: Source) -> Recipe:
-    families = quantile_binned(recipe)
-    if not families:
-        return recipe
-    _require_repeat(source, "Quantile bins need")
-    names = list(families)
-    task = partial(_points, recipe, names, source.in_pieces)
-    columns = source.reduce(task, _merge_points, balanced=True)
-    pairs, cells = list(zip(families.values(), columns, strict=True)), sum(map(len, columns))
-    edges = parallel.run(lambda pair: pair[0].quantile_edges(pair[1]), pairs, cells)
-    design = replace(recipe.design, edges=dict(zip(names, edges, strict=True)))
-    return replace(recipe, design=design)
+def settle_families(spec: Spec, source: Source) -> Spec:
+    waiting = [family for family in spec.families() if family.needs_earlier_pass]
+    if not waiting or spec.settled:
+        return spec
+    _require_repeat(source, f"{show(waiting[0])} needs")
+    task = partial(summarize_rows, spec, earlier_pass=True)
+    summary = source.reduce(task, partial(merge_summaries, spec), balanced=True)
+    found = {x: (own, j) for batch, own in summary.parts for j, x in enumerate(batch.columns)}
+    terms = (
+        [x for x in spec.terms(summary.kinds) if x.family.needs_earlier_pass]
+        if summary.kinds
+        else []
+    )
+
+    def settle(term: Term) -> tuple[Hashable, Family]:
+        return term.name, term.family.settled(*found.get(term.name, (None, 0)))
+
+    settled = parallel.run(settle, terms, int(summary.rows.sum()) * len(found))
+    return replace(spec, settled=dict(settled))
 
 
 def _require_repeat(source: Source, subject: str) -> None:
@@ -85,41 +73,3 @@ def _require_repeat(source: Source, subject: str) -> None:
             f"{subject} an earlier pass over the data, and an iterator cannot be read again. "
             "Pass a function that returns the chunks: lambda: pd.read_csv(path, chunksize=...)."
         )
-
-
-def _extents(recipe: Recipe, calls: _Pending, is_response: bool, given: Rows) -> list[Extent]:
-    rows = in_subset(given, recipe)
-    rows = weighing(rows) if is_response else usable(rows, recipe)
-    evaluator = recipe.design.evaluator(rows.table, training=True)
-    # Unary plus reads its argument as numbers.
-    arguments = ((Call("+", call.arguments[:1]), term) for call, term in calls.items())
-    with np.errstate(all="ignore"):
-        return [Extent.of(evaluator.values(*argument), rows.weights) for argument in arguments]
-
-
-def _merge_extents(first: list[Extent], second: list[Extent]) -> list[Extent]:
-    with np.errstate(all="ignore"):
-        return list(map(Extent.merge, first, second))
-
-
-def _points(recipe: Recipe, names: list[Hashable], sketched: bool, given: Rows) -> list[Points]:
-    """Each variable's values; none for a factor, which may be one that is all missing so far."""
-    rows = training_rows(given, recipe)
-
-    def of(name: Hashable, kind: Kind) -> Points:
-        if kind != "number" and name not in recipe.options.by_name:
-            return _NO_POINTS
-        block = rows.table.numbers([name]).read()
-        points = Points(block.values[0], rows.weights)
-        points = points if block.missing is None else points[~block.missing[0]]
-        return points.sketch() if sketched else points
-
-    if not rows.table.n_rows:
-        return [_NO_POINTS] * len(names)
-    with np.errstate(all="ignore"):
-        return list(map(of, names, rows.table.kinds(names)))
-
-
-def _merge_points(first: list[Points], second: list[Points]) -> list[Points]:
-    with np.errstate(all="ignore"):
-        return [Points.joined(pair).sketch() for pair in zip(first, second, strict=True)]

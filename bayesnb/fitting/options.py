@@ -3,32 +3,38 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any
+import inspect
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import lru_cache, wraps
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
 from bayesnb import families
 from bayesnb.core.errors import show, show_all
 from bayesnb.data.columns import Kind
-from bayesnb.families.base import FAMILIES, Family, number_option
-from bayesnb.model.priors import Prior, read_prior
+from bayesnb.families.base import Family, number_option
+from bayesnb.families.listed import as_family
+from bayesnb.model.priors import read_prior
+from bayesnb.model.spec import Method, Options
 
-DEFAULTS: dict[str, Any] = {
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+# Every method takes these.
+ROW_OPTIONS: dict[str, object] = {
     "prior": None,
+    "weights": None,
+    "subset": None,
+    "na_action": "pass",
+}
+FAMILY_OPTIONS: dict[str, object] = {
     "kernel": False,
     "laplace": 0,
     "bw": "nrd0",
     "adjust": 1,
     "family": None,
-    "weights": None,
-    "subset": None,
-    "na_action": "pass",
 }
-METHODS = ("naive_bayes", "lda", "qda")
-_DISCRIMINANT_OPTIONS = ("prior", "weights", "subset", "na_action")
 _NA_ACTIONS = ("pass", "omit", "fail")
 _OTHER_SPELLINGS = {
     "fL": "laplace",
@@ -44,38 +50,42 @@ _OTHER_SPELLINGS = {
 }
 
 
-@dataclass(frozen=True)
-class Options:
-    """`overall` is a family given alone. Weights and subsets given as arrays are not here."""
-
-    method: str
-    prior: Prior
-    laplace: float
-    by_kind: dict[Kind, Family]
-    overall: Family | None
-    by_name: dict[Hashable, Family]
-    weights: Hashable | None
-    subset: str | None
-    na_action: str
-
-    def __post_init__(self) -> None:
-        if self.method not in METHODS:
-            raise ValueError(f"method is one of {show_all(METHODS)}; not {show(self.method)}.")
-        if self.na_action not in _NA_ACTIONS:
-            raise ValueError(
-                f"na_action is one of {show_all(_NA_ACTIONS)}; not {show(self.na_action)}."
-            )
-
-
-def read_options(method: str, given: Mapping[str, Any]) -> Options:
-    allowed = DEFAULTS if method == "naive_bayes" else _DISCRIMINANT_OPTIONS
+def refuse_unknown(function: str, given: Iterable[str], allowed: Collection[str]) -> None:
     for name in given:
         if name not in allowed:
             close = difflib.get_close_matches(name, allowed, n=1)
             ours = _OTHER_SPELLINGS.get(name, close[0] if close else None)
             advice = f"Write {ours}." if ours else f"It takes {', '.join(allowed)}."
-            raise TypeError(f"{method}() has no argument {name!r}. {advice}")
-    values = {**DEFAULTS, **given}
+            raise TypeError(f"{function}() has no argument {name!r}. {advice}")
+
+
+def naming_our_spellings(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Answer an unknown keyword with our spelling; ``**others`` would hide it from mypy."""
+    allowed = dict.fromkeys(inspect.signature(function).parameters)
+
+    @wraps(function)
+    def checked(*args: Arguments.args, **keywords: Arguments.kwargs) -> Result:
+        refuse_unknown(function.__name__, keywords, allowed)
+        return function(*args, **keywords)
+
+    return checked
+
+
+def either(formula: object, data: object, x: object, y: object) -> tuple[object, object]:
+    """The first two arguments of a fit, which may be named as `x` and `y`."""
+    if not ((x is None or formula is None) and (y is None or data is None)):
+        raise TypeError("Give formula and data, or x and y; not both.")
+    return formula if x is None else x, data if y is None else y
+
+
+def read_options(method: Method, given: Mapping[str, Any]) -> Options:
+    allowed = {**method.defaults, **ROW_OPTIONS}
+    refuse_unknown(method.name, given, allowed)
+    values = {**FAMILY_OPTIONS, **allowed, **given}
+    if values["na_action"] not in _NA_ACTIONS:
+        raise ValueError(
+            f"na_action is one of {show_all(_NA_ACTIONS)}; not {show(values['na_action'])}."
+        )
     kernel, family, weights, subset = (values[x] for x in ("kernel", "family", "weights", "subset"))
     if not isinstance(kernel, bool | np.bool_ | str):
         raise TypeError(f"kernel is True, False or a kernel's name; not {show(kernel)}.")
@@ -88,52 +98,51 @@ def read_options(method: str, given: Mapping[str, Any]) -> Options:
     by_kind: dict[Kind, Family] = {"number": numbers, "factor": factors, "flag": factors}
     by_name, overall = {}, None
     if isinstance(family, Mapping):
-        by_name = {name: _family(one).with_defaults(shared) for name, one in family.items()}
+        by_name = {name: as_family(one).with_defaults(shared) for name, one in family.items()}
     elif family is not None:
-        overall = _family(family).with_defaults(shared)
+        overall = as_family(family).with_defaults(shared)
         by_kind.update(dict.fromkeys(overall.kinds, overall))
+    arrays = tuple(name for name in ("weights", "subset") if _is_array(name, values[name]))
     return Options(
-        method,
         read_prior(values["prior"]),
         laplace,
         by_kind,
         overall,
         by_name,
-        weights if isinstance(weights, str | int) else None,
-        subset if isinstance(subset, str) else None,
+        None if "weights" in arrays else weights,
+        None if "subset" in arrays else subset,
         values["na_action"],
+        arrays,
+        {name: x for name, x in shared.items() if values[name] != allowed.get(name, values[name])},
+        method.settings(values),
     )
 
 
 @lru_cache(maxsize=64)
 def _default_families(
-    kernel: bool | str, laplace: float, bw: str | float, adjust: float
+    kernel: Any, laplace: float, bw: Any, adjust: float
 ) -> tuple[Mapping[str, object], Family, Family]:
     """The options that any family may inherit, and the families of numbers and of factors."""
-    density = families.kde(kernel if isinstance(kernel, str) else "gaussian", bw, adjust)
+    density = families.kde("gaussian" if kernel in (True, False) else kernel, bw, adjust)
     shared = {"laplace": laplace, "kernel": density.kernel, "bw": bw, "adjust": adjust}
     return shared, density if kernel else families.gaussian(), families.categorical(laplace)
 
 
-def _family(given: object) -> Family:
-    if isinstance(given, Family):
-        return given
-    name = given.__name__ if isinstance(given, type) else "gaussian" if given == "normal" else given
-    if name not in families.__all__:
-        raise ValueError(f"family is one of {show_all(families.__all__, 20)}; not {show(given)}.")
-    return FAMILIES[str(name)]()
-
-
-def call_text(method: str, formula: str | None, given: Mapping[str, Any]) -> str:
+def call_text(
+    function: str, formula: object, given: Mapping[str, Any], defaults: Mapping[str, object]
+) -> str:
     """The call as it would be typed, with its data and arrays left as names."""
-    arguments = ["x, y" if formula is None else f"{' '.join(formula.split())!r}, data"]
+    arguments = [f"{' '.join(formula.split())!r}, data" if isinstance(formula, str) else "x, y"]
     for name, value in given.items():
-        default = DEFAULTS[name]
+        default = defaults.get(name, ROW_OPTIONS.get(name))
         if type(value) is not type(default) or value != default:
-            is_rows = name in ("weights", "subset") and not isinstance(value, str)
-            text = name if is_rows else show(_plain(value))
-            arguments.append(f"{name}={text}")
-    return f"{method}({', '.join(arguments)})"
+            arguments.append(f"{name}={name if _is_array(name, value) else show(_plain(value))}")
+    return f"{function}({', '.join(arguments)})"
+
+
+def _is_array(name: str, value: object) -> bool:
+    named = {"weights": (str, int), "subset": (str,)}
+    return name in named and not (value is None or isinstance(value, named[name]))
 
 
 def _plain(value: Any) -> Any:

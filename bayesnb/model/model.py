@@ -1,10 +1,12 @@
-"""A digest, checked and turned into priors and estimates."""
+"""A list of fitted terms, with priors and class offsets."""
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Hashable
+from dataclasses import replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,61 +15,90 @@ from bayesnb.core.arrays import where
 from bayesnb.core.errors import DataError, Notes, show
 from bayesnb.data.containers import as_table
 from bayesnb.data.table import Table
-from bayesnb.families.base import Estimate, Family, Setting
-from bayesnb.model.priors import class_priors
-from bayesnb.model.spec import Recipe
-from bayesnb.model.training_summary import Digest
-
-
-class Place(NamedTuple):
-    """Where a term's parameters are: position `j` of the estimate for `family`."""
-
-    family: Family
-    estimate: Estimate
-    j: int
+from bayesnb.families.base import Context, Estimate
+from bayesnb.model.batches import Batch
+from bayesnb.model.priors import Prior, class_priors
+from bayesnb.model.spec import Spec
+from bayesnb.model.term import FittedTerm
+from bayesnb.model.training_summary import TrainingSummary
 
 
 class Model:
-    """Never handed to users, who see it through a fit."""
+    """A class's score is its log prior, plus its offset, plus each term's weighted evidence."""
 
     def __init__(
-        self, recipe: Recipe, digest: Digest, notes: Notes, threshold: float | None = None
+        self, spec: Spec, summary: TrainingSummary, notes: Notes, threshold: float | None = None
     ) -> None:
-        self.recipe, self.digest, self.classes = recipe, digest, digest.classes
-        self.threshold = threshold
-        _check_rows(recipe, digest)
-        options, response = recipe.options, recipe.design.response_name
-        self.priors = class_priors(options.prior, self.classes, digest.counts, options.laplace)
-        self.estimates: dict[Family, Estimate] = {}
-        with np.errstate(all="ignore"):
-            self.log_priors = np.log(self.priors)
-            for family, part in digest.parts.items():
-                setting = Setting(
-                    part.names, self.classes, digest.counts > 0, response, notes, threshold
-                )
-                self.estimates[family] = family.estimate(part.summary, setting)
+        self.spec, self.summary, self.classes = spec, summary, summary.classes
+        self.threshold, self.present = threshold, summary.counts > 0
+        _check_rows(spec, summary)
+        self._set_priors(spec.options.prior)
+        weights = {term.name: term.weight for term in spec.structure or () if term.weight != 1}
+        # For scoring alone: each batch's estimate, and any weight that it leaves to be applied.
+        self.batches: list[tuple[Batch, Estimate, float]] = []
+        for batch, own in summary.parts:
+            each = np.array([weights.get(name, 1.0) for name in batch.terms]) if weights else None
+            alone, response = batch.family.spans_columns, spec.formula.response_name
+            context = Context(
+                *(batch.columns, self.classes, self.present, response, notes, threshold),
+                term=batch.terms[0],
+                n_given=batch.n_given,
+                weights=None if alone else each,
+            )
+            with np.errstate(all="ignore"):
+                estimate = batch.family.estimate(own, context)
+            self.batches.append((batch, estimate, weights.get(context.term, 1) if alone else 1))
         self._other: Model | None = None
 
+    def _set_priors(self, prior: Prior) -> None:
+        counts, laplace = self.summary.counts, self.spec.options.laplace
+        self.priors = class_priors(prior, self.classes, counts, laplace)
+        with np.errstate(divide="ignore"):
+            self.intercepts = np.log(self.priors)
+        if self.spec.offsets:
+            self.intercepts += [self.spec.offsets.get(label, 0) for label in self.classes.labels]
+
     def __reduce__(self) -> tuple[Any, ...]:
-        return Model, (self.recipe, self.digest, Notes(), self.threshold)
+        """For Dask's workers, which run this release; a fit's pickle is a versioned one."""
+        return Model, (self.spec, self.summary, Notes(), self.threshold)
+
+    def with_prior(self, prior: Prior) -> Model:
+        other = copy.copy(self)
+        other.spec = replace(self.spec, options=replace(self.spec.options, prior=prior))
+        other._other = None
+        other._set_priors(prior)
+        return other
+
+    def __copy__(self) -> Model:
+        other = object.__new__(Model)
+        vars(other).update(vars(self))
+        return other
 
     def with_threshold(self, threshold: float | None) -> Model:
-        if threshold == self.threshold or not any(f.has_empty_cells for f in self.estimates):
+        if threshold == self.threshold or not any(
+            x[0].family.has_empty_cells for x in self.batches
+        ):
             return self
         other = self._other
         if other is None or other.threshold != threshold:
-            other = self._other = Model(self.recipe, self.digest, Notes(), threshold)
+            other = self._other = Model(self.spec, self.summary, Notes(), threshold)
         return other
 
     @cached_property
-    def terms(self) -> dict[Hashable, Place]:
-        """Each term, in the formula's order."""
-        by_variable = {}
-        for family, estimate in self.estimates.items():
-            for j, name in enumerate(estimate.setting.names):
-                label = family.term
-                by_variable[name] = (label or name, Place(family, estimate, 0 if label else j))
-        return dict(map(by_variable.__getitem__, self.recipe.design.variables))
+    def terms(self) -> dict[Hashable, FittedTerm]:
+        """Each term by its name, in order."""
+        places = {
+            name: (estimate, part.summary, j)
+            for (batch, estimate, _), part in zip(self.batches, self.summary.parts, strict=True)
+            for j, name in enumerate(batch.terms)
+        }
+        terms = self.spec.terms(self.summary.kinds)
+        return {term.name: FittedTerm(*term, *places[term.name]) for term in terms}
+
+    @cached_property
+    def term_of(self) -> dict[Hashable, FittedTerm]:
+        """The first term that models each variable, if any does."""
+        return {column: term for term in reversed(self.terms.values()) for column in term.columns}
 
     @cached_property
     def class_index(self) -> pd.Index:
@@ -80,46 +111,46 @@ class Model:
 
     @cached_property
     def _blank(self) -> set[Hashable]:
-        return self.digest.blank()
+        return self.summary.blank()
 
     def read(self, newdata: Any) -> Table:
         """`newdata` with the computed columns."""
-        design = self.recipe.design
-        table = as_table(newdata, design.variables if design.response is None else None)
+        formula = self.spec.formula
+        table = as_table(newdata, formula.variables if formula.response is None else None)
         return self.completed(table)
 
     def completed(self, table: Table) -> Table:
-        design = self.recipe.design
+        formula = self.spec.formula
         if not self._blank:
-            return design.completed(table)
+            return formula.completed(table)
         # Training saw nothing of these, not even whether they are numbers.
-        table.positions(design.inputs())
+        table.positions(formula.inputs())
         unknown = np.full(table.n_rows, np.nan)
-        return design.completed(table).with_columns(dict.fromkeys(self._blank, unknown))
+        return formula.completed(table).with_columns(dict.fromkeys(self._blank, unknown))
 
 
-def _check_rows(recipe: Recipe, digest: Digest) -> None:
-    if not digest.rows.any():
+def _check_rows(spec: Spec, summary: TrainingSummary) -> None:
+    if not summary.rows.any():
         causes = [
             f"{count:,} {cause}"
             for count, cause in [
-                (digest.unlabelled, f"lack {show(recipe.design.response_name)}"),
-                (digest.incomplete, "are incomplete"),
+                (summary.unlabelled, f"lack {show(spec.formula.response_name)}"),
+                (summary.incomplete, "are incomplete"),
             ]
             if count
         ]
-        if recipe.options.subset is not None and not causes:
-            causes.append(f"the subset {show(recipe.options.subset)} is empty or weighs nothing")
+        if spec.options.subset is not None and not causes:
+            causes.append(f"the subset {show(spec.options.subset)} is empty or weighs nothing")
         advice = (
             " If each line ends in a separator, read the file with index_col=False."
-            if digest.unlabelled
+            if summary.unlabelled
             else ""
         )
         raise DataError(
             f"There are no rows to fit{': ' if causes else ''}{' and '.join(causes)}.{advice}"
         )
-    for k in where((digest.rows > 1) & (digest.counts <= 1 + 1e-9)):
+    for k in where((summary.rows > 1) & (summary.counts <= 1 + 1e-9)):
         raise DataError(
-            f"The weights of class {show(digest.classes.labels[k])} total {digest.counts[k]:g}. "
+            f"The weights of class {show(summary.classes.labels[k])} total {summary.counts[k]:g}. "
             "Weights are frequencies: rescale them, for example to sum to the number of rows."
         )

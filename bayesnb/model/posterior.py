@@ -1,44 +1,21 @@
-"""From log densities to posteriors and classes."""
+"""From scores to posteriors and classes."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
-from typing import Any, NoReturn
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from bayesnb.core import limits, parallel
 from bayesnb.core.arrays import Floats, Ints
-from bayesnb.core.errors import DataError, Notes, show
+from bayesnb.core.errors import Notes
 from bayesnb.data.arrow import is_arrow_text
 from bayesnb.data.table import Table
+from bayesnb.model.evidence import each_block, refuse_far_row
 from bayesnb.model.model import Model
 
 # Scores this close to the best are tied with it, whatever rounding did; the first level wins.
 _TIE = 1e-12
-
-
-def each_block(
-    model: Model,
-    table: Table,
-    notes: Notes,
-    use: Callable[[slice, Floats], object],
-    prior: bool = True,
-) -> None:
-    """Pass `use` each block's rows and scores, classes by rows: log prior plus log densities."""
-    scorers = [estimate.scorer(table, notes) for estimate in model.estimates.values()]
-    start = model.log_priors if prior else np.where(model.digest.counts > 0, 0, -np.inf)
-
-    def score(rows: slice) -> None:
-        scores = np.add(scorers[0].score(rows), start[:, None], order="C")
-        for scorer in scorers[1:]:
-            scores += scorer.score(rows)
-        use(rows, scores)
-
-    size = min(max(256, parallel.BLOCK_CELLS // len(start)), *(x.block_rows for x in scorers))
-    cells = table.n_rows * len(start) + sum(scorer.cells for scorer in scorers)
-    parallel.run(score, parallel.slices(table.n_rows, size), cells)
 
 
 def posteriors(model: Model, table: Table, notes: Notes, log: bool = False) -> Floats:
@@ -66,7 +43,10 @@ def relative_scores(model: Model, table: Table, notes: Notes, prior: bool = True
 def normalize(below_best: Floats, out: Floats, log: bool = False) -> None:
     """Write the posteriors of scores whose best is 0 in each column; the scores are used up."""
     if log:
-        np.subtract(below_best, np.log(np.exp(below_best).sum(axis=0)), out=out)
+        # Added to the best class's 1, the others' share of a sure row would be rounded away.
+        is_best = below_best == 0
+        others = np.where(is_best, 0, np.exp(below_best)).sum(axis=0) + (is_best.sum(axis=0) - 1)
+        np.subtract(below_best, np.log1p(others), out=out)
     else:
         np.exp(below_best, out=below_best)
         np.multiply(below_best, 1 / below_best.sum(axis=0), out=out)
@@ -97,25 +77,6 @@ def _below_best(model: Model, table: Table, rows: slice, scores: Floats) -> Floa
     return scores
 
 
-def refuse_far_row(model: Model, table: Table, row: int) -> NoReturn:
-    parts = contributions(model, table.take(np.array([row])), Notes())
-    worst = max(parts, key=lambda term: np.nan_to_num(np.abs(parts[term]), nan=np.inf).max())
-    raise DataError(
-        f"Predictor {show(worst)} in row {show(table.row_label(row))} lies so far from the "
-        "training data that even its log density overflows. Is it a code for missing?"
-    )
-
-
-def contributions(model: Model, table: Table, notes: Notes) -> dict[Hashable, Floats]:
-    """Each term's log density, classes by rows."""
-    size = table.n_rows * len(model.terms) * len(model.classes)
-    limits.enforce(size, limits.TABLE_CELLS, "contributions", "Explain fewer rows at a time.")
-    with np.errstate(all="ignore"):
-        found = {f: x.contributions(table, notes) for f, x in model.estimates.items()}
-    present = model.digest.counts[:, None] > 0
-    return {x: np.where(present, found[at.family][at.j], 0) for x, at in model.terms.items()}
-
-
 def as_frame(model: Model, values: Floats, index: pd.Index) -> pd.DataFrame:
     """Classes by rows, as a frame with a column for each class."""
     # A slice of Arrow strings is a new array of cells that cannot change; NumPy's is a view.
@@ -126,4 +87,4 @@ def as_frame(model: Model, values: Floats, index: pd.Index) -> pd.DataFrame:
 
 def as_classes(model: Model, codes: Ints, index: pd.Index) -> pd.Series[Any]:
     values = pd.Categorical.from_codes(codes, dtype=model.class_dtype, validate=False)
-    return pd.Series(values, index.view(), name=model.recipe.design.response_name, copy=False)
+    return pd.Series(values, index.view(), name=model.spec.formula.response_name, copy=False)

@@ -1,85 +1,143 @@
-"""Everything that decides a fit but the data, and the family that it gives each variable."""
+"""A model's specification: everything that decides a fit but the rows."""
 
 from __future__ import annotations
 
-import difflib
-from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, ClassVar
 
-from bayesnb.core.errors import DataError, show, show_all
+from bayesnb.core.errors import Notes
 from bayesnb.data.columns import Kind
+from bayesnb.data.sources import Source
 from bayesnb.families.base import Family
-from bayesnb.families.binned import binned
 from bayesnb.families.joint import joint
-from bayesnb.fitting.options import Options
 from bayesnb.formula.expression import Node
 from bayesnb.formula.parser import variable
 from bayesnb.formula.resolved import ResolvedFormula
-
-Plan = dict[Family, tuple[Hashable, ...]]
+from bayesnb.model.batches import Batch, batches_of
+from bayesnb.model.priors import Prior
+from bayesnb.model.term import Term
 
 
 @dataclass(frozen=True)
-class Recipe:
-    design: ResolvedFormula
+class Method:
+    """A kind of classifier: which options it takes, and how it comes by its terms."""
+
+    name: str
+
+    # Its options and their defaults, besides prior, weights, subset and na_action.
+    defaults: ClassVar[Mapping[str, object]] = {}
+    needs_complete_rows: ClassVar[bool] = False
+
+    def settings(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        """Those of `options` that only this method reads, checked and as plain values."""
+        return {}
+
+    def check(self, spec: Spec, notes: Notes) -> None:
+        """Refuse, or note, what does not suit it in the formula."""
+
+    def terms(self, spec: Spec) -> tuple[Term, ...] | None:
+        """Its terms, if the formula alone decides them and they are not one for each of its own."""
+        return None
+
+    def learns(self, spec: Spec) -> bool:
+        """Whether `learn` reads the rows, so that a fit is more than a merge of summaries."""
+        return False
+
+    def learn(self, spec: Spec, source: Source, notes: Notes) -> Spec:
+        """`spec` with the structure, term weights or settings that it takes from the rows."""
+        return spec
+
+
+@dataclass(frozen=True)
+class Options:
+    """A call's options. `overall` is a family given alone, and `settings` are the method's own.
+
+    `weights` is a column's name and `subset` an expression; `arrays` names those of the two that
+    were given as a value for each row, which are not kept. `shared` has the options, such as
+    `laplace`, that were given for any family to inherit.
+    """
+
+    prior: Prior
+    laplace: float
+    by_kind: dict[Kind, Family]
+    overall: Family | None
+    by_name: dict[Hashable, Family]
+    weights: Hashable | None
+    subset: str | None
+    na_action: str
+    arrays: tuple[str, ...] = ()
+    shared: dict[str, object] = field(default_factory=dict)
+    settings: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Spec:
+    """The last three fields are learned in earlier passes over the rows.
+
+    `settled` has the family of each variable whose own needed such a pass. `structure` lists the
+    terms, if the method chose or weighed them. `offsets` are added to the log priors, by class.
+    """
+
+    method: Method
+    formula: ResolvedFormula
     options: Options
     call: str
+    settled: dict[Hashable, Family] = field(default_factory=dict)
+    structure: tuple[Term, ...] | None = None
+    offsets: dict[Hashable, float] = field(default_factory=dict)
+
+    @property
+    def needs_complete_rows(self) -> bool:
+        return self.options.na_action != "pass" or self.method.needs_complete_rows
 
     def nodes(self) -> list[Node]:
         """Every expression that fitting or predicting evaluates."""
         subset = [] if self.options.subset is None else [variable(self.options.subset)]
-        return [expression.node for expression in self.design.expressions() + subset]
+        return [expression.node for expression in self.formula.expressions() + subset]
 
-    def plan(self, kinds: Mapping[Hashable, Kind]) -> Plan:
-        """Each family and the variables that it takes in one batch."""
-        design, options = self.design, self.options
-        if options.method != "naive_bayes":
-            return {joint(options.method, pooled=options.method == "lda"): design.variables}
-        special = {name: self._with_edges(x, name) for name, x in options.by_name.items()}
-        for name in design.edges.keys() - special.keys():
-            if kinds.get(name) == "number":
-                special[name] = self._with_edges(options.by_kind["number"], name)
-        for label, members in design.joints.items():
-            special.update(dict.fromkeys(members, joint(label)))
-        # Hashing a family is slow, and there may be 50,000 variables of one kind.
-        defaults = {options.by_kind[kind] for kind in set(kinds.values())}
-        if not special and len(defaults) == 1:
-            return {defaults.pop(): design.variables}
-        batches: dict[Family, list[Hashable]] = {}
-        for name in design.variables:
-            batches.setdefault(special.get(name) or options.by_kind[kinds[name]], []).append(name)
-        return {family: tuple(names) for family, names in batches.items()}
+    def families(self) -> list[Family]:
+        """Those that a variable may get, whatever its kind."""
+        return [*self.options.by_kind.values(), *self.options.by_name.values()]
 
-    def _with_edges(self, family: Family, name: Hashable) -> Family:
-        if isinstance(family, binned) and name in self.design.edges:
-            return family.with_edges(self.design.edges[name])
-        return family
+    def only(self, variables: Collection[Hashable]) -> Spec:
+        """Of some of the variables, before any structure is learned."""
+        options = replace(self.options, overall=None, shared={})
+        return replace(self, formula=self.formula.only(variables), options=options)
 
-    def check_names(self) -> None:
-        """See that a mapping of families names only predictors that can take one."""
-        if not self.options.by_name:
-            return
-        grouped = self.design.grouped()
-        free = dict.fromkeys(name for name in self.design.variables if name not in grouped)
-        for name in self.options.by_name:
-            if name not in free:
-                close = difflib.get_close_matches(str(name), list(map(str, free)), n=1)
-                advice = f"Did you mean {close[0]!r}?" if close else f"Those are {show_all(free)}."
-                raise DataError(
-                    f"family names {show(name)}, which is not a term of its own. {advice}"
-                )
+    def terms(self, kinds: Mapping[Hashable, Kind]) -> tuple[Term, ...]:
+        """In the formula's order, for variables of these `kinds`."""
+        fixed = self.method.terms(self) if self.structure is None else self.structure
+        if fixed is not None:
+            return fixed
+        joints = {x: label for label, members in self.formula.joints.items() for x in members}
+        by_name, by_kind = self.options.by_name, self.options.by_kind
+        terms: dict[Hashable, Term] = {}
+        spanned: dict[Family, list[Hashable]] = {}
+        for name in self.formula.variables:
+            family = by_name.get(name) or by_kind[kinds[name]]
+            if name in joints:
+                terms[joints[name]] = Term(joints[name], self.formula.joints[joints[name]], joint())
+            elif not family.spans_columns:
+                family = self.settled.get(name, family) if family.needs_earlier_pass else family
+                terms[name] = Term(name, (name,), family)
+            elif family in spanned:
+                spanned[family].append(name)
+            else:
+                spanned[family], terms[family] = [name], Term(name, (), family)
+        taken = set(terms)
+        for family, columns in spanned.items():
+            names = (family.name, *(f"{family.name} {n}" for n in range(2, len(taken) + 3)))
+            taken.add(label := next(name for name in names if name not in taken))
+            terms[family] = Term(label, tuple(columns), family)
+        return tuple(terms.values())
 
-    def check_kinds(self, kinds: Mapping[Hashable, Kind]) -> None:
-        """See that families meet the kinds of variable that they model."""
-        overall = self.options.overall
-        if overall and not any(kind in overall.kinds for kind in kinds.values()):
-            raise DataError(
-                f"family {overall.name!r} models {overall.kinds[0]}s, and no predictor is one. "
-                "To give it to a predictor all the same, name that: family={'x': ...}."
-            )
-        for label, members in self.design.joints.items():
-            if factors := [name for name in members if kinds[name] != "number"]:
-                raise DataError(
-                    f"{label} is a multivariate normal, but {show_all(factors)} is not numeric. "
-                    "Join factors with a:b."
-                )
+    def batches(self, kinds: Mapping[Hashable, Kind]) -> list[Batch]:
+        special = self.options.by_name or self.formula.joints or self.settled
+        if not special and self.structure is None and self.method.terms(self) is None:
+            # A wide matrix is one batch, and listing its terms would take longer than its fit.
+            family, *others = {self.options.by_kind[kind] for kind in set(kinds.values())}
+            if not others:
+                columns = self.formula.variables
+                return [Batch(family, (family.name,) if family.spans_columns else columns, columns)]
+        return batches_of(self.terms(kinds))

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import reduce
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -14,95 +15,113 @@ from bayesnb.core.errors import DataError, show
 from bayesnb.core.levels import Levels
 from bayesnb.data.columns import Kind
 from bayesnb.data.sources import Rows
-from bayesnb.families.base import Family
-from bayesnb.fitting.selection import training_rows
-from bayesnb.model.spec import Recipe
+from bayesnb.model.batches import Batch
+from bayesnb.model.spec import Spec
 from bayesnb.summaries.base import Summary, gather
 from bayesnb.summaries.groups import Groups
 
 _KIND_WORDS = {"number": "numbers", "factor": "text or labels", "flag": "booleans"}
 
 
-@dataclass(frozen=True)
-class Part:
-    names: tuple[Hashable, ...]
+class Part(NamedTuple):
+    batch: Batch
     summary: Summary
 
 
 @dataclass(frozen=True)
-class Digest:
+class TrainingSummary:
     """`counts` is each class's weight and `rows` its number of rows."""
 
     classes: Levels
     counts: Floats
     rows: Floats
     kinds: dict[Hashable, Kind]
-    parts: dict[Family, Part]
+    parts: tuple[Part, ...]
     unlabelled: int = 0
     incomplete: int = 0
+
+    @classmethod
+    def of(cls, spec: Spec, rows: Rows, earlier_pass: bool = False) -> TrainingSummary:
+        """Of rows that train; for an `earlier_pass`, of only the terms that need one."""
+        table, classes, variables = rows.table, rows.labels.levels, spec.formula.variables
+        groups = Groups(rows.labels.codes, rows.weights, len(classes))
+        kinds = dict(zip(variables, table.kinds(variables), strict=True)) if table.n_rows else {}
+        with np.errstate(all="ignore"):
+            parts = tuple(
+                Part(batch, batch.family.summarize(table, batch.columns, groups))
+                for batch in (spec.batches(kinds) if kinds else ())
+                if batch.family.needs_earlier_pass or not earlier_pass
+            )
+        # A column that changes its kind is left for the last pass, which names the right chunk.
+        kinds = dict.fromkeys(kinds, "number") if earlier_pass else kinds
+        counts = groups.totals()
+        sizes = (
+            counts if rows.weights is None else Groups(groups.codes, None, len(classes)).totals()
+        )
+        return cls(classes, counts, sizes, kinds, parts, rows.unlabelled, rows.incomplete)
+
+    @classmethod
+    def of_terms(
+        cls, spec: Spec, summaries: Mapping[Hashable, Summary], **fields: Any
+    ) -> TrainingSummary:
+        """From each term's own summary, and the other `fields`."""
+        parts = []
+        for batch in spec.batches(fields["kinds"]):
+            own = [summaries[name] for name in batch.terms]
+            parts.append(Part(batch, type(own[0]).side_by_side(own)))
+        return cls(parts=tuple(parts), **fields)
 
     def blank(self) -> set[Hashable]:
         """The variables that have been all missing, and so could still be of any kind."""
         return {
-            part.names[j]
-            for part in self.parts.values()
-            for j in np.flatnonzero(part.summary.observed() == 0)
+            batch.columns[j]
+            for batch, summary in self.parts
+            for j in np.flatnonzero(summary.observed() == 0)
         }
 
-
-def digest_rows(recipe: Recipe, given: Rows) -> Digest:
-    rows = training_rows(given, recipe)
-    table, classes = rows.table, rows.labels.levels
-    groups = Groups(rows.labels.codes, rows.weights, len(classes))
-    kinds, parts = {}, {}
-    if table.n_rows:
-        kinds = dict(
-            zip(recipe.design.variables, table.kinds(recipe.design.variables), strict=True)
-        )
-        with np.errstate(all="ignore"):
-            for family, names in recipe.plan(kinds).items():
-                parts[family] = Part(names, family.summarize(table, names, groups))
-    counts = groups.totals()
-    sizes = counts if rows.weights is None else Groups(groups.codes, None, len(classes)).totals()
-    return Digest(classes, counts, sizes, kinds, parts, rows.unlabelled, rows.incomplete)
+    def factors(self) -> Iterator[tuple[Hashable, Levels, Floats]]:
+        """The name, levels and level totals of each column that is summarised as a factor."""
+        for batch, summary in self.parts:
+            yield from ((batch.columns[j], *found) for j, *found in summary.factors())  # type: ignore[misc]
 
 
-def merge_digests(recipe: Recipe, first: Digest, second: Digest) -> Digest:
-    """The digest of both sets of rows, whichever classes, levels and columns each has met."""
-    _refuse_relabelling(recipe.design.response_name, first.classes, second.classes)
+def merge_summaries(spec: Spec, first: TrainingSummary, second: TrainingSummary) -> TrainingSummary:
+    """The summary of both sets of rows, whichever classes, levels and columns each has met."""
+    _refuse_relabelling(spec.formula.response_name, first.classes, second.classes)
     classes = first.classes.union(second.classes)
     limits.enforce(len(classes), limits.CLASSES, "classes", "Is the response the right column?")
     sides = [(side, side.classes.exact_positions(classes.labels)) for side in (first, second)]
     kinds = _merged_kinds(first, second)
-    before, now = _factor_levels(first), _factor_levels(second)
+    before, now = ({name: x for name, x, _ in side.factors()} for side in (first, second))
     for name in before.keys() & now.keys():
         _refuse_relabelling(name, before[name], now[name])
-    parts = {}
-    for family, names in recipe.plan(kinds).items() if kinds else ():
+    parts = []
+    found = [({part.batch.key: part for part in side.parts}, side, at) for side, at in sides]
+    own, other = ([part.batch for part in side.parts] for side in (first, second))
+    for batch in own if own == other else spec.batches(kinds):
         pieces = [
-            _arranged(side.parts[family], positions, side.classes.labels == classes.labels, names)
-            for side, positions in sides
-            if family in side.parts
+            _arranged(by_key[batch.key], positions, side.classes.labels == classes.labels, batch)
+            for by_key, side, positions in found
+            if batch.key in by_key
         ]
         with np.errstate(all="ignore"):
-            parts[family] = Part(names, reduce(family.merge, pieces))
+            parts += [Part(batch, reduce(batch.family.merge, pieces))] if pieces else []
     counts, rows = (
         np.add(*(gather(getattr(side, name), positions) for side, positions in sides))
         for name in ("counts", "rows")
     )
     dropped = first.unlabelled + second.unlabelled, first.incomplete + second.incomplete
-    return Digest(classes, counts, rows, kinds, parts, *dropped)
+    return TrainingSummary(classes, counts, rows, kinds, tuple(parts), *dropped)
 
 
-def _arranged(
-    part: Part, classes: Ints, same_classes: bool, names: tuple[Hashable, ...]
-) -> Summary:
-    if same_classes and part.names == names:
+def _arranged(part: Part, classes: Ints, same_classes: bool, batch: Batch) -> Summary:
+    own, columns = part.batch.columns, batch.columns
+    if same_classes and own == columns:
         return part.summary
-    return part.summary.arranged(classes, Levels(part.names, "declared").exact_positions(names))
+    return part.summary.arranged(classes, Levels(own, "declared").exact_positions(columns))
 
 
-def _merged_kinds(first: Digest, second: Digest) -> dict[Hashable, Kind]:
+def _merged_kinds(first: TrainingSummary, second: TrainingSummary) -> dict[Hashable, Kind]:
     if first.kinds == second.kinds or not first.kinds or not second.kinds:
         return first.kinds or second.kinds
     kinds, open_before, open_now = dict(first.kinds), first.blank(), second.blank()
@@ -123,11 +142,6 @@ def _refuse_relabelling(name: Hashable, before: Levels, now: Levels) -> None:
                 raise _changed_kind(
                     name, *("text" if x else "numbers" for x in (was_text, is_text))
                 )
-
-
-def _factor_levels(digest: Digest) -> dict[Hashable, Levels]:
-    parts = digest.parts.values()
-    return {part.names[j]: levels for part in parts for j, levels, _ in part.summary.factors()}
 
 
 def _changed_kind(name: Hashable, before: str, now: str) -> DataError:

@@ -11,7 +11,6 @@ from matplotlib.patches import Patch
 
 from bayesnb.core.arrays import Floats
 from bayesnb.display.palette import NEUTRAL, look
-from bayesnb.fitting.labelled_rows import Cases
 from bayesnb.plots import marks
 from bayesnb.plots.canvas import (
     Canvas,
@@ -23,6 +22,7 @@ from bayesnb.plots.canvas import (
     ink,
     name_rows,
 )
+from bayesnb.plots.drawn_rows import DrawnRows
 
 
 def plot_log_odds(
@@ -61,7 +61,9 @@ def plot_ranking(values: pd.Series[float], label: str, top: int, ax: Any) -> Fig
     return canvas.figure
 
 
-def plot_scores(scores: Floats, shares: Floats, cases: Cases, labels: pd.Index, ax: Any) -> Figure:
+def plot_scores(
+    scores: Floats, shares: Floats, cases: DrawnRows, labels: pd.Index, ax: Any
+) -> Figure:
     """Rows by discriminants: a scatter of the first two, or each class's histogram of the one."""
     canvas = Canvas(ax)
     (own,) = canvas.axes

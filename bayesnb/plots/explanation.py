@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from bayesnb.classifiers.naive_fit import NaiveBayesFit
+from bayesnb.classifiers.base import Fit
 from bayesnb.core.errors import DataError, show, show_all
 from bayesnb.model.posterior import first_best, normalize
 from bayesnb.plots import require_matplotlib
@@ -25,7 +25,7 @@ _MEASURES = {
 
 
 def plot_explanation(
-    fit: NaiveBayesFit, row: Any, against: Hashable = None, *, top: int = 12, ax: Any = None
+    fit: Fit, row: Any, against: Hashable = None, *, top: int = 12, ax: Any = None
 ) -> Figure:
     """Draw what the prior and each term add to the log odds of one row's predicted class.
 
@@ -55,8 +55,8 @@ def plot_explanation(
     require_matplotlib()
     from bayesnb.plots.evidence import plot_log_odds
 
-    if not isinstance(fit, NaiveBayesFit):
-        raise TypeError(f"Only a naive Bayes fit has terms to explain, not {type(fit).__name__}.")
+    if not isinstance(fit, Fit):
+        raise TypeError(f"Call plot_explanation(fit, row); got a {type(fit).__name__} as fit.")
     _check_top(top)
     if (count := fit._model.read(row).n_rows) != 1:
         raise DataError(f"plot_explanation draws one row, not {count:,}. Pass data.iloc[[i]].")

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterator
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -10,24 +11,21 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
 from bayesnb.core.arrays import Floats
-from bayesnb.families import bernoulli, binned, lognormal, multinomial, poisson
-from bayesnb.families.joint_estimate import JointEstimate
-from bayesnb.model.model import Model, Place
+from bayesnb.families.pictures import Bars, Curves, Normals, Picture, Steps
+from bayesnb.model.model import Model
 from bayesnb.plots import marks
 from bayesnb.plots.canvas import brief, caption, describe, name_rows, name_ticks
 
 SHOWN_LEVELS = 12
 _SHOWN_EDGES = 9
 _DOTTED_COUNTS = 60
-# A log-normal's tail is drawn until it has fallen to this share of its peak.
-_TAIL = 2e-3
 
 
 class Painter:
     """Draws the classes that have rows, each scaled by its prior if `prior`."""
 
     def __init__(self, model: Model, prior: bool) -> None:
-        self.classes = np.flatnonzero(model.digest.counts > 0)
+        self.classes = np.flatnonzero(model.present)
         self._prior = prior
         self._weights = model.priors[self.classes, None] if prior else 1.0
 
@@ -38,32 +36,30 @@ class Painter:
     def _quantity(self, name: str) -> str:
         return f"Prior \N{MULTIPLICATION SIGN} {name}" if self._prior else name.capitalize()
 
-    def term(self, name: Hashable, place: Place, ax: Axes) -> None:
-        family, estimate, j = place
-        curve = estimate.curve(j)
-        table = estimate.table(j) if curve is None and family.has_empty_cells else curve
-        if table is None or not np.isfinite(self._heights(table)).any():
+    def panels(self, name: Hashable, picture: Picture) -> Iterator[Callable[[Axes], None]]:
+        if not isinstance(picture, Normals):
+            yield partial(self._panel, name, picture)
+        elif len(picture.names) == 1:
+            yield partial(self._margin, picture)
+        else:
+            # In this order the first few panels are all the pairs of the first few columns.
+            for j in range(len(picture.names)):
+                yield from (partial(self._pair, picture.only([i, j])) for i in range(j))
+
+    def _panel(self, name: Hashable, picture: Curves | Steps | Bars | None, ax: Axes) -> None:
+        if picture is None or not np.isfinite(self._heights(picture.heights)).any():
             ax.text(0.5, 0.5, "No evidence", ha="center", va="center", transform=ax.transAxes)
             ax.set(xticks=[], yticks=[])
             describe(ax, name)
-        elif isinstance(family, binned):
-            self._bins(ax, name, table, np.array(family.bins))
-        elif isinstance(family, poisson):
-            self._counts(ax, name, table)
-        elif curve is not None:
-            self._densities(ax, name, curve, isinstance(family, lognormal))
-        elif isinstance(family, bernoulli):
-            self._levels(ax, name, table.set_axis(["absent", "present"], axis=1), "levels")
+        elif isinstance(picture, Steps):
+            self._bins(ax, name, *picture)
+        elif isinstance(picture, Bars):
+            self._levels(ax, name, picture.heights, picture.noun)
+        elif picture.discrete:
+            self._counts(ax, name, picture.heights)
         else:
-            self._levels(
-                ax, name, table, "columns" if isinstance(family, multinomial) else "levels"
-            )
-
-    def _densities(self, ax: Axes, name: Hashable, curve: pd.DataFrame, long_tail: bool) -> None:
-        if long_tail:
-            visible = curve.ge(_TAIL * curve.max(axis=1), axis=0).any().to_numpy()
-            curve = curve.iloc[:, : np.flatnonzero(visible)[-1] + 1]
-        self._curves(ax, name, curve.columns.to_numpy(np.float64), self._heights(curve))
+            x = picture.heights.columns.to_numpy(np.float64)
+            self._curves(ax, name, x, self._heights(picture.heights))
 
     def _curves(self, ax: Axes, name: Hashable, x: Floats, heights: Floats) -> None:
         marks.curves(ax, self.classes, x, heights)
@@ -95,23 +91,13 @@ class Painter:
         if len(shown) < table.shape[1]:
             caption(ax, f"The {len(shown)} of {table.shape[1]:,} {noun} that differ most.")
 
-    def _normals(self, estimate: JointEstimate, columns: list[int]) -> tuple[Floats, Floats]:
-        """Each class's means and covariance matrix, which may be one that they share."""
-        covariances = estimate.covariances[:, columns][:, :, columns]
-        shape = (len(self.classes), len(columns), len(columns))
-        return estimate.means[self.classes][:, columns], np.broadcast_to(covariances, shape)
-
-    def margin(self, estimate: JointEstimate, column: int, ax: Axes) -> None:
-        means, covariances = self._normals(estimate, [column])
-        sds = np.sqrt(covariances[:, 0])
+    def _margin(self, normals: Normals, ax: Axes) -> None:
+        means, sds = normals.means[self.classes], np.sqrt(normals.covariances[self.classes, 0])
         x = np.unique(means + sds * np.linspace(-3.6, 3.6, 145))
         heights = np.exp(-(((x - means) / sds) ** 2) / 2) / (sds * np.sqrt(2 * np.pi))
-        self._curves(ax, estimate.axis_names[column], x, heights * self._weights)
+        self._curves(ax, normals.names[0], x, heights * self._weights)
 
-    def pair(self, estimate: JointEstimate, columns: list[int], ax: Axes) -> None:
-        for k, mean, covariance in zip(
-            self.classes, *self._normals(estimate, columns), strict=True
-        ):
-            marks.ellipse(ax, int(k), mean, covariance)
-        x, y = (estimate.axis_names[j] for j in columns)
-        describe(ax, x, y, "Means and 95% ellipses")
+    def _pair(self, normals: Normals, ax: Axes) -> None:
+        for k in self.classes.tolist():
+            marks.ellipse(ax, k, normals.means[k], normals.covariances[k])
+        describe(ax, normals.names[0], normals.names[1], "Means and 95% ellipses")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -14,7 +13,7 @@ from matplotlib.figure import Figure
 
 from bayesnb.core.errors import DataError, show, show_all
 from bayesnb.display.palette import look
-from bayesnb.families.joint_estimate import JointEstimate
+from bayesnb.families.pictures import Normals, Picture
 from bayesnb.model.model import Model
 from bayesnb.plots import marks
 from bayesnb.plots.canvas import Canvas, abridged, class_key, describe, name_rows
@@ -23,21 +22,16 @@ from bayesnb.plots.panels import Painter
 SHOWN_PANELS = 12
 _SHOWN_CLASSES = 40
 
-Panel = Callable[[Axes], None]
-
 
 def plot_terms(model: Model, terms: Any, prior: bool, ax: Any) -> Figure:
     painter = Painter(model, prior)
-    if model.recipe.options.method == "naive_bayes":
-        names = _chosen(terms, list(model.terms))
-        panels: Iterator[Panel] = (p for name in names for p in _panels(painter, model, name))
-        total = sum(_count_panels(model.terms[name].estimate) for name in names)
-    else:
-        (estimate,) = model.estimates.values()
-        assert isinstance(estimate, JointEstimate)
-        columns = list(map(estimate.axis_names.index, _chosen(terms, estimate.axis_names)))
-        panels, total = _joint_panels(painter, estimate, columns), _count_pairs(len(columns))
-    shown = list(islice(panels, SHOWN_PANELS if terms is None else None))
+    most, total = SHOWN_PANELS if terms is None else None, 0
+    shown: list[Callable[[Axes], None]] = []
+    for name, picture in _pictures(model, terms, most):
+        total += picture.n_panels() if isinstance(picture, Normals) else 1
+        shown += islice(painter.panels(name, picture), most)
+    total += max(len(model.terms) - most, 0) if most else 0
+    shown = shown[:most]
     canvas = Canvas(ax, len(shown), (3.4, 2.7) if shown[1:] else (5, 3.5))
     for draw, own in zip(shown, canvas.axes, strict=True):
         draw(own)
@@ -45,7 +39,7 @@ def plot_terms(model: Model, terms: Any, prior: bool, ax: Any) -> Figure:
         canvas.heading(f"The first {len(shown)} of {total:,} panels; choose others with terms=")
     many = len(painter.classes) > marks.FEW_CLASSES
     keys = [class_key(k, model.classes.index()[k], marker=many) for k in painter.classes.tolist()]
-    canvas.legend(abridged(keys), model.recipe.design.response_name)
+    canvas.legend(abridged(keys), model.spec.formula.response_name)
     return canvas.figure
 
 
@@ -61,30 +55,15 @@ def _chosen(terms: Any, known: Sequence[Hashable]) -> list[Hashable]:
     return list(dict.fromkeys(chosen))
 
 
-def _panels(painter: Painter, model: Model, name: Hashable) -> Iterator[Panel]:
-    estimate = model.terms[name].estimate
-    if isinstance(estimate, JointEstimate):
-        yield from _joint_panels(painter, estimate, range(len(estimate.axis_names)))
-    else:
-        yield partial(painter.term, name, model.terms[name])
-
-
-def _joint_panels(
-    painter: Painter, estimate: JointEstimate, columns: Sequence[int]
-) -> Iterator[Panel]:
-    if len(columns) == 1:
-        yield partial(painter.margin, estimate, columns[0])
-    # In this order the first few panels are all the pairs of the first few columns.
-    for i, second in enumerate(columns):
-        yield from (partial(painter.pair, estimate, [first, second]) for first in columns[:i])
-
-
-def _count_panels(estimate: object) -> int:
-    return _count_pairs(len(estimate.axis_names)) if isinstance(estimate, JointEstimate) else 1
-
-
-def _count_pairs(columns: int) -> int:
-    return max(columns * (columns - 1) // 2, 1)
+def _pictures(model: Model, terms: Any, most: int | None) -> Iterator[tuple[Hashable, Picture]]:
+    """Where one term spans all the columns, `terms` chooses among those."""
+    if model.spec.method.terms(model.spec) is not None:
+        (term,) = model.terms.values()
+        if isinstance(whole := term.picture(), Normals):
+            yield term.name, whole.only(list(map(whole.names.index, _chosen(terms, whole.names))))
+            return
+    for name in _chosen(terms, list(model.terms))[:most]:
+        yield name, model.terms[name].picture()
 
 
 def plot_priors(apriori: pd.Series[float], counts: pd.Series[Any], ax: Any) -> Figure:

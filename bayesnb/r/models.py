@@ -2,19 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
-from bayesnb.classifiers.naive_fit import NaiveBayesFit
-from bayesnb.core.errors import Notes, show
+from bayesnb.classifiers.naive_bayes import NaiveBayesFit
+from bayesnb.core.errors import show
+from bayesnb.core.types import (
+    Bandwidth,
+    Column,
+    Data,
+    FormulaOrX,
+    Frame,
+    KernelName,
+    NaAction,
+    PriorLike,
+    Subset,
+)
 from bayesnb.families.base import number_option
-from bayesnb.fitting.options import call_text
-from bayesnb.fitting.train import fit_recipe, prepare
-from bayesnb.model.model import Model
+from bayesnb.fitting.options import FAMILY_OPTIONS, call_text
+from bayesnb.fitting.train import train
+
+RNaAction = Literal["na.pass", "na.omit", "na.fail"] | NaAction
 
 
 class E1071Fit(NaiveBayesFit):
@@ -26,6 +36,8 @@ class E1071Fit(NaiveBayesFit):
     >>> r.naiveBayes("Survived ~ .", datasets.titanic()).apriori.to_dict()
     {'No': 1490, 'Yes': 711}
     """
+
+    tag = "e1071"
 
     @property
     def apriori(self) -> pd.Series[Any]:
@@ -47,16 +59,18 @@ class KlaRFit(NaiveBayesFit):
     ['class', 'posterior']
     """
 
+    tag = "klaR"
+
 
 def naiveBayes(
-    formula: Any = None,
-    data: Any = None,
+    formula: FormulaOrX | None = None,
+    data: Data | None = None,
     laplace: float = 0,
     *,
-    subset: Any = None,
-    na_action: str = "na.pass",
-    x: Any = None,
-    y: Any = None,
+    subset: Subset = None,
+    na_action: RNaAction = "na.pass",
+    x: Frame | None = None,
+    y: Column | None = None,
 ) -> E1071Fit:
     """e1071's ``naiveBayes(formula, data)`` or ``naiveBayes(x, y)``.
 
@@ -77,28 +91,29 @@ def naiveBayes(
     --------
     >>> from bayesnb import datasets, r
     >>> iris = datasets.iris()
-    >>> r.naiveBayes(iris.iloc[:, :4], iris["Species"], laplace=1).call
-    'naiveBayes(x, y, laplace=1)'
+    >>> r.naiveBayes(iris.iloc[:, :4], iris["Species"], na_action="na.omit").call
+    "naiveBayes(x, y, na_action='omit')"
     """
     options = {"laplace": laplace, "subset": subset, "na_action": _na_action(na_action)}
     formula, data = _arguments("naiveBayes", "y", formula, data, x, y)
-    return E1071Fit(_train("naiveBayes", formula, data, options, {}, []))
+    call = call_text("naiveBayes", formula, options, FAMILY_OPTIONS)
+    return E1071Fit(train(E1071Fit.method, formula, data, options, call=call))
 
 
 def NaiveBayes(
-    formula: Any = None,
-    data: Any = None,
-    prior: Any = None,
+    formula: FormulaOrX | None = None,
+    data: Data | None = None,
+    prior: PriorLike = None,
     usekernel: bool = False,
     fL: float = 0,
     *,
-    kernel: str = "gaussian",
-    bw: str | float = "nrd0",
+    kernel: KernelName = "gaussian",
+    bw: Bandwidth = "nrd0",
     adjust: float = 1,
-    subset: Any = None,
-    na_action: str = "na.pass",
-    x: Any = None,
-    grouping: Any = None,
+    subset: Subset = None,
+    na_action: RNaAction = "na.pass",
+    x: Frame | None = None,
+    grouping: Column | None = None,
 ) -> KlaRFit:
     """klaR's ``NaiveBayes(formula, data)`` or ``NaiveBayes(x, grouping)``.
 
@@ -132,13 +147,14 @@ def NaiveBayes(
     """
     if not isinstance(usekernel, int | np.bool_) or usekernel not in (0, 1):
         raise TypeError(f"usekernel is True or False, not {show(usekernel)}. Name one as kernel=.")
-    options = {"prior": prior, "bw": bw, "adjust": adjust, "subset": subset}
+    options: dict[str, object] = {"prior": prior, "bw": bw, "adjust": adjust, "subset": subset}
     options["na_action"] = _na_action(na_action)
     renamed = {"kernel": kernel if usekernel else False, "laplace": number_option("fL", fL)}
-    own = [("usekernel", usekernel, False), ("kernel", kernel, "gaussian"), ("fL", fL, 0)]
-    typed = [f"{name}={show(value)}" for name, value, default in own if value != default]
+    typed = options | {"usekernel": usekernel, "kernel": kernel, "fL": fL}
     formula, data = _arguments("NaiveBayes", "grouping", formula, data, x, grouping)
-    return KlaRFit(_train("NaiveBayes", formula, data, options, renamed, typed))
+    defaults = FAMILY_OPTIONS | {"usekernel": False, "kernel": "gaussian", "fL": 0}
+    call = call_text("NaiveBayes", formula, typed, defaults)
+    return KlaRFit(train(KlaRFit.method, formula, data, options | renamed, call=call))
 
 
 def _na_action(name: object) -> object:
@@ -156,21 +172,3 @@ def _arguments(
             f"Call {function}(formula, data), as in 'y ~ .', or {function}(x, {labels_name})."
         )
     return firsts[0], seconds[0]
-
-
-def _train(
-    function: str,
-    formula: Any,
-    data: Any,
-    options: Mapping[str, Any],
-    renamed: Mapping[str, Any],
-    typed: list[str],
-) -> Model:
-    """R spells `options` as we do; `typed` is how the call spelt those that are `renamed`."""
-    notes = Notes()
-    recipe, source = prepare("naive_bayes", formula, data, {**options, **renamed}, notes)
-    shared = call_text(function, formula if isinstance(formula, str) else None, options)
-    call = ", ".join([shared.removesuffix(")"), *typed]) + ")"
-    model = fit_recipe(replace(recipe, call=call), source, notes)
-    notes.emit()
-    return model

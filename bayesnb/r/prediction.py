@@ -8,7 +8,7 @@ from typing import Any
 
 from bayesnb.classifiers.base import Fit
 from bayesnb.classifiers.discriminant import LdaFit
-from bayesnb.classifiers.naive_fit import NaiveBayesFit
+from bayesnb.classifiers.naive_bayes import NaiveBayesFit
 from bayesnb.core.immutable import ReadOnlyMapping
 from bayesnb.data.cluster import is_dask_frame
 from bayesnb.display import html

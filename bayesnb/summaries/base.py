@@ -27,6 +27,16 @@ class Summary(ABC):
     def arranged(self, classes: Ints, columns: Ints) -> Self:
         """The classes and columns at these positions; -1 gives one without data."""
 
+    def column(self, j: int) -> Self:
+        """The summary of one column, where each column is a term."""
+        raise NotImplementedError
+
+    @classmethod
+    def side_by_side(cls, strips: Sequence[Self]) -> Self:
+        """The summary of all their columns, of the same rows: the reverse of `column`."""
+        (only,) = strips
+        return only
+
     @abstractmethod
     def observed(self) -> Floats:
         """The weight of the cells that are not missing, for each column."""
@@ -48,6 +58,9 @@ class ArraySummary(Summary):
 
     def arranged(self, classes: Ints, columns: Ints) -> Self:
         return type(self)(*(gather(field, classes, columns) for field in vars(self).values()))
+
+    def column(self, j: int) -> Self:
+        return type(self)(*(field[:, j : j + 1] for field in vars(self).values()))
 
     def observed(self) -> Floats:
         return self.count.sum(axis=0)  # type: ignore[no-any-return]

@@ -92,12 +92,19 @@ class Points:
         skipped = np.cumsum(np.where(kept, 0, mass))
         return self[np.flatnonzero(kept.take(cells))], ranks - skipped[needed]
 
-    def sketch(self) -> Points:
-        """A bounded set of the values; no rank moves by over 1 / SKETCH_POINTS of the total."""
-        if len(self) <= SKETCH_POINTS:
-            return self
-        step = self.total() / SKETCH_POINTS
-        middles = self._at_ranks((np.arange(SKETCH_POINTS) + 0.5) * step)
-        # No bin's edge may lie at the largest value, so that value has to be known.
-        middles[-1] = self.values.max()
-        return Points(middles, np.full(SKETCH_POINTS, step))
+    def sketch(self, share: float = 1) -> Points:
+        """A bounded set of the values, which are this `share` of all that are being sketched.
+
+        No rank moves by over 1 / SKETCH_POINTS of all, and few distinct values stay exact.
+        """
+        size = max(round(SKETCH_POINTS * share), 64)
+        if len(points := self if len(self) <= size else self.distinct()) <= size:
+            return points
+        step = points.total() / size
+        running = np.cumsum(points.masses())
+        middles = points.values.take(
+            running.searchsorted((np.arange(size) + 0.5) * step), mode="clip"
+        )
+        # No bin's edge may lie beyond the values, so the ends have to be known.
+        middles[[0, -1]] = points.values[[0, -1]]
+        return Points(middles, np.full(size, step))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -47,6 +47,14 @@ class Tally(Summary):
                 for own in counts
             ),
         )
+
+    def column(self, j: int) -> Tally:
+        return Tally(self.levels[j : j + 1], self.counts[j : j + 1])
+
+    @classmethod
+    def side_by_side(cls, strips: Sequence[Tally]) -> Tally:
+        levels = tuple(levels for strip in strips for levels in strip.levels)
+        return cls(levels, tuple(counts for strip in strips for counts in strip.counts))
 
     def observed(self) -> Floats:
         return np.array([counts.sum() for counts in self.counts])

@@ -43,6 +43,7 @@ def test_a_contingency_table():
     close(posterior, r_output("titanic")["posterior"])
 
 
+@pytest.mark.filterwarnings("ignore:No term's family takes laplace")
 def test_random_mixed_data():
     found = differences()
     assert len(found) == 200
@@ -58,6 +59,7 @@ def test_count_matrices(case, holder):
     close(fit.predict(new, type="raw"), case["posterior"])
 
 
+@pytest.mark.filterwarnings("ignore:No term's family takes laplace")
 @cases("terms")
 def test_terms_give_the_tables_of_r_and_reuse_what_they_learned(case):
     data = reference_data(case["data"])

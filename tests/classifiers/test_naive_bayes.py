@@ -110,7 +110,8 @@ def test_na_action():
 
 
 def test_a_family_given_alone_takes_the_predictors_of_its_kind():
-    fit = nb.naive_bayes("y ~ z + f", MIXED, kernel=True, family="lognormal")
+    with pytest.warns(nb.BayesnbWarning, match="takes kernel"):
+        fit = nb.naive_bayes("y ~ z + f", MIXED, kernel=True, family="lognormal")
     assert dict(fit.families) == {"z": "lognormal", "f": "categorical"}
     fit = nb.naive_bayes("y ~ z + n + x", MIXED, kernel=True, family={"n": "poisson"})
     assert list(fit.families.values()) == ["kde", "poisson", "kde"]
@@ -118,7 +119,8 @@ def test_a_family_given_alone_takes_the_predictors_of_its_kind():
 
 def test_a_familys_own_options_win():
     family = {"x": nb.families.kde(bw=0.5), "z": "kde", "f": nb.families.categorical(laplace=0)}
-    fit = nb.naive_bayes("y ~ x + z + f", MIXED, bw=3, adjust=2, laplace=9, family=family)
+    with pytest.warns(nb.BayesnbWarning, match="takes laplace"):
+        fit = nb.naive_bayes("y ~ x + z + f", MIXED, bw=3, adjust=2, laplace=9, family=family)
     assert (fit.tables["x"]["a"].bw, fit.tables["z"]["a"].bw) == (1, 6)
     close(fit.tables["f"], pd.crosstab(MIXED["y"], MIXED["f"], normalize="index"))
 
@@ -165,3 +167,38 @@ def test_five_thousand_predictors_fit_by_name_and_print_briefly():
     close(fit.tables["g4999"]["sd"], data.groupby("y")["g4999"].std())
     assert len(repr(fit)) < 3000
     assert len(fit._repr_html_()) < 40_000
+
+
+@pytest.mark.parametrize("option", [{"bw": 2}, {"bw": "SJ"}, {"adjust": 2}, {"laplace": 1}])
+@pytest.mark.parametrize("function", [nb.naive_bayes, nb.cross_validate])
+def test_an_option_that_no_family_takes_is_named(function, option):
+    with pytest.warns(
+        nb.BayesnbWarning, match=f"takes {next(iter(option))}, so that had no effect"
+    ):
+        function("y ~ z", MIXED, **option)
+    function("y ~ z + f", MIXED, kernel=True, **option)
+
+
+def test_a_threshold_that_looks_like_a_cutoff_points_to_classify():
+    fit = nb.naive_bayes("y ~ f", MIXED)
+    fit.predict(MIXED, threshold=0.01)
+    with pytest.warns(nb.BayesnbWarning, match="not a cutoff.*classify"):
+        fit.predict(MIXED, threshold=0.3)
+
+
+def test_log_posteriors_keep_the_order_of_sure_rows():
+    fit = nb.naive_bayes({"x": [-1, 0, 1, 3, 4, 5]}, list("aaabbb"))
+    logs = fit.predict({"x": [20, 30, 40]}, "log")["b"]
+    assert logs.tolist() == pytest.approx(-np.exp([-72.0, -112, -152]), rel=1e-9, abs=0)
+
+
+@pytest.mark.parametrize("function", [nb.naive_bayes, nb.lda, nb.qda])
+def test_a_prior_given_to_predict_is_that_of_a_fit(function):
+    data, prior = MIXED.dropna(), {"c": 1, "a": 5, "b": 4}
+    fit = function("y ~ x + z", data)
+    before = fit.predict(data, "raw")
+    close(
+        fit.predict(data, "raw", prior=prior),
+        function("y ~ x + z", data, prior).predict(data, "raw"),
+    )
+    close(fit.predict(data, "raw"), before, 0)

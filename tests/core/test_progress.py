@@ -13,7 +13,7 @@ RUNS = {
     "update": ("chunks", lambda **x: nb.naive_bayes("y ~ x", DATA).update(pieces(DATA, 40), **x)),
     "merged folds": ("folds", lambda **x: nb.cross_validate("y ~ x", DATA, 3, **x)),
     "refits": ("folds", lambda **x: nb.cross_validate("y ~ x", DATA, 3, kernel=True, **x)),
-    "tune": ("settings", lambda **x: nb.tune("y ~ x", DATA, {"laplace": [0, 1]}, 3, **x)),
+    "tune": ("settings", lambda **x: nb.tune("y ~ f", DATA, {"laplace": [0, 1]}, 3, **x)),
 }
 
 

@@ -47,13 +47,20 @@ def test_a_declared_level_that_never_occurs_is_unseen():
 
 
 @pytest.mark.parametrize("unit", [1, 1e-6])
-def test_a_constant_class_gets_a_share_of_the_overall_sd(unit):
+def test_a_constant_class_gets_the_pooled_sd(unit):
     x = np.array([0.1] * 1000 + [1, 2, 4]) * unit
     data = {"y": ["a"] * 1000 + ["b"] * 3, "x": x}
     normal = warned("'x' in class 'a'", nb.naive_bayes, "y ~ x", data)
     kernel = warned("'x' in class 'a'", nb.naive_bayes, "y ~ x", data, kernel=True)
     spreads = [normal.tables["x"].loc["a", "sd"], kernel.tables["x"]["a"].bw]
-    assert spreads == pytest.approx([0.001 * x.std(ddof=1)] * 2)
+    pooled = np.sqrt(2 * x[-3:].var(ddof=1) / 1001)
+    assert spreads == pytest.approx([pooled, 0.9 * pooled * 1000**-0.2], rel=1e-9, abs=0)
+
+
+def test_if_no_class_has_spread_it_is_a_share_of_the_overall_sd():
+    data = {"y": list("aabb"), "x": [0, 0, 3, 3]}
+    fit = warned("No class has any spread in 'x'", nb.naive_bayes, "y ~ x", data)
+    close(fit.tables["x"]["sd"], [0.001 * np.sqrt(3)] * 2)
 
 
 def test_a_class_of_one_row_gets_the_pooled_spread():

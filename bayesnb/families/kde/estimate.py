@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from math import inf, log
 
 import numpy as np
@@ -11,12 +12,12 @@ from bayesnb.core.arrays import Floats
 from bayesnb.core.errors import Notes
 from bayesnb.data.numbers import Block, Numbers
 from bayesnb.data.table import Table
-from bayesnb.families.base import Scorer, Setting
+from bayesnb.families.base import Context, Parameters, Scorer
 from bayesnb.families.kde.density import Densities, Density
 from bayesnb.families.kde.kernel_sum import KernelSum
 from bayesnb.families.kde.kernels import Kernel
 from bayesnb.families.kde.lookup import Lookup
-from bayesnb.families.numeric import NumericEstimate
+from bayesnb.families.numeric import Adder, NumericEstimate
 from bayesnb.summaries.moments import Moments
 from bayesnb.summaries.samples import Sample
 
@@ -33,14 +34,14 @@ def refuse_outside(block: Block, bounds: tuple[float, float]) -> None:
 class KernelEstimate(NumericEstimate):
     def __init__(
         self,
-        setting: Setting,
+        context: Context,
         columns: list[list[Sample]],
         kernel: Kernel,
         bounds: tuple[float, float],
         overall: Moments,
     ) -> None:
         """A column has a sample for each class with rows, or none if it carries no evidence."""
-        super().__init__(setting)
+        super().__init__(context)
         self._columns, self._kernel, self._bounds = columns, kernel, bounds
         self._sd = np.sqrt(overall.variance(0)[0])
         self._lookups: dict[int, Lookup] = {}
@@ -67,9 +68,17 @@ class KernelEstimate(NumericEstimate):
         """Columns are scored one by one, so it is a column of the block that must fit the cache."""
         return super().scorer(table, notes)._replace(block_rows=parallel.BLOCK_CELLS // 8)
 
-    def score(self, block: Block) -> Floats:
+    def score(self, block: Block, add: Adder) -> Floats:
         refuse_outside(block, self._bounds)
-        total = np.zeros((int(self.setting.present.sum()), block.values.shape[1]))
+        present = self.context.present
+        scores = add.each(self._scores(block), int(present.sum()))
+        if present.all():
+            return scores
+        full = np.zeros((*scores.shape[:-2], len(present), scores.shape[-1]))
+        full[..., present, :] = scores
+        return full
+
+    def _scores(self, block: Block) -> Iterator[tuple[int, Floats]]:
         for i, j in enumerate(range(len(self._columns))[block.strip]):
             if not self._columns[j]:
                 continue
@@ -81,13 +90,16 @@ class KernelEstimate(NumericEstimate):
             scores = self._lookup(j).log_densities(x)
             if len(gaps):
                 scores[:, gaps] = 0
-            total += scores
-        full = np.zeros((len(self.setting.classes), total.shape[1]))
-        full[self.setting.present] = total
-        return full
+            yield i, scores
+
+    def parameters(self, j: int) -> Parameters:
+        values = np.full((len(self.context.classes), 2 * bool(self._columns[j])), np.nan)
+        if self._columns[j]:
+            values[self.context.present] = [(x.n, x.bw) for x in self.table(j).values()]
+        return Parameters(values, ["n", "bw"][: values.shape[1]])
 
     def table(self, j: int) -> Densities:
-        labels = [self.setting.classes.labels[k] for k in np.flatnonzero(self.setting.present)]
+        labels = [self.context.classes.labels[k] for k in np.flatnonzero(self.context.present)]
         sums = dict(zip(labels, self._sums(j), strict=False))
         return Densities(sums, lambda label: Density(sums[label]))
 

@@ -11,15 +11,16 @@ from typing import Any
 import numpy as np
 
 from bayesnb.core import parallel
-from bayesnb.core.arrays import Floats
 from bayesnb.core.errors import show, show_all
+from bayesnb.core.types import Bandwidth, KernelName
 from bayesnb.data.numbers import EVERY
 from bayesnb.data.table import Table
-from bayesnb.families.base import Family, Setting, number_option
+from bayesnb.families.base import Context, Family, number_option
 from bayesnb.families.kde.bandwidth import RULES
 from bayesnb.families.kde.estimate import KernelEstimate, refuse_outside
 from bayesnb.families.kde.kernels import KERNELS
 from bayesnb.families.repairs import class_spreads
+from bayesnb.families.support import Support
 from bayesnb.summaries.condense import bounded, condense
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.moments import Moments
@@ -55,10 +56,10 @@ class kde(Family):
     [0.0, 1.85]
     """
 
-    kernel: str | None = None
-    bw: str | float | None = None
+    kernel: KernelName | None = None
+    bw: Bandwidth | None = None
     adjust: float | None = None
-    bounds: Any = None
+    bounds: tuple[float | None, float | None] | None = None
 
     merges_exactly = False
 
@@ -81,11 +82,12 @@ class kde(Family):
             self._settle(bounds=_checked_bounds(self.bounds))
 
     @property
-    def _support(self) -> tuple[float, float]:
-        return self.bounds or (-inf, inf)
+    def _bounds(self) -> tuple[float, float]:
+        return _checked_bounds(self.bounds or (None, None))
 
-    def nearest_supported(self, values: Floats) -> Floats:
-        return values.clip(*self._support)
+    @property
+    def support(self) -> Support:
+        return Support(*self._bounds)
 
     def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> Samples:
         numbers = table.numbers(names)
@@ -93,7 +95,7 @@ class kde(Family):
 
         def of_column(j: int) -> Samples:
             block = numbers.read(EVERY, slice(j, j + 1))
-            refuse_outside(block, self._support)
+            refuse_outside(block, self._bounds)
             ordered = Points(groups.sort(block.values[0]), groups.sorted_weights)
             moments = Moments(*np.zeros((3, groups.n_classes, 1)))
             samples = [NO_SAMPLE] * groups.n_classes
@@ -145,19 +147,21 @@ class kde(Family):
     def merge(self, first: Samples, second: Samples) -> Samples:
         return self._tidied(first.merge(second), _LARGEST_HEAP)
 
-    def estimate(self, summary: Samples, setting: Setting) -> KernelEstimate:
-        spreads = class_spreads(summary.moments, setting, spread_given=not isinstance(self.bw, str))
+    def estimate(self, summary: Samples, context: Context) -> KernelEstimate:
+        spreads = class_spreads(summary.moments, context, spread_given=not isinstance(self.bw, str))
         columns: list[list[Sample]] = []
         for j, column in enumerate(self._tidied(summary, 0).columns):
             columns.append([])
-            for k in np.flatnonzero(setting.present & spreads.informative[j]):
+            for k in np.flatnonzero(context.present & spreads.informative[j]):
                 sample = column[k]
                 if spreads.pooled[k, j]:
                     count, squares = spreads.overall.count[0, j], spreads.overall.squares[0, j]
                     sample = self._bounded(reduce(Sample.merge, column), count, squares)
-                columns[j].append(Sample(sample.points, sample.bandwidth or spreads.sd[k, j]))
+                # A class without a spread of its own gets nrd0's bandwidth for the repaired one.
+                usual = 0.9 * spreads.sd[k, j] * sample.points.total() ** -0.2 * (self.adjust or 1)
+                columns[j].append(Sample(sample.points, sample.bandwidth or usual))
         kernel = KERNELS[self.kernel or "gaussian"]
-        return KernelEstimate(setting, columns, kernel, self._support, spreads.overall)
+        return KernelEstimate(context, columns, kernel, self._bounds, spreads.overall)
 
 
 def _checked_bounds(bounds: Any) -> tuple[float, float]:

@@ -13,7 +13,6 @@ from bayesnb.core.arrays import Floats
 from bayesnb.core.levels import Levels
 from bayesnb.data.columns import Factor
 from bayesnb.data.table import Table
-from bayesnb.families import bernoulli, categorical, multinomial, poisson
 from bayesnb.families.base import Family
 from bayesnb.formula.expression import Call, Column, walk
 from bayesnb.formula.resolved import ResolvedFormula
@@ -54,14 +53,14 @@ class Axis:
 
 
 def read_axis(
-    name: Hashable, table: Table, design: ResolvedFormula, fed: Mapping[Hashable, Family]
+    name: Hashable, table: Table, formula: ResolvedFormula, fed: Mapping[Hashable, Family]
 ) -> Axis:
     """`fed` has the family of each variable that is this axis, or is computed from it."""
-    own = fed.get(name)
-    if isinstance(own, bernoulli):
+    reads = fed[name].support.reads if name in fed else None
+    if reads == "presence":
         return Axis(name, np.sign(_numbers(table, name)), is_discrete=True, is_presence=True)
-    calls = [x for term in fed for node in design.nodes(term) for x in walk(node)]
-    is_coded = isinstance(own, categorical) or any(
+    calls = [x for term in fed for node in formula.nodes(term) for x in walk(node)]
+    is_coded = reads == "label" or any(
         isinstance(x, Call) and x.function in _MAKE_FACTORS and x.arguments == (Column(str(name)),)
         for x in calls
     )
@@ -69,7 +68,7 @@ def read_axis(
         (factor,) = table.factors([name])
         return Axis(name, np.where(factor.codes < 0, np.nan, factor.codes), True, factor.levels)
     values = _numbers(table, name)
-    counted = any(isinstance(family, poisson | multinomial) for family in fed.values())
+    counted = any(family.support.reads == "count" for family in fed.values())
     return Axis(name, values, is_discrete=counted and not (values % 1 > 0).any())
 
 

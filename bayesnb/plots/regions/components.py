@@ -9,21 +9,20 @@ import numpy as np
 from bayesnb.core import limits
 from bayesnb.core.arrays import Floats
 from bayesnb.core.errors import DataError, Notes
-from bayesnb.families import bernoulli, categorical, lognormal
 from bayesnb.families.base import Family
-from bayesnb.fitting.labelled_rows import Cases
 from bayesnb.model.model import Model
+from bayesnb.plots.drawn_rows import DrawnRows
 from bayesnb.plots.regions.grid import cell_centres, crossed, families_of, padded, verdicts
 from bayesnb.plots.scene import Ruler, Scene
 
 
-def component_scene(model: Model, cases: Cases, cells: int, notes: Notes) -> Scene:
+def component_scene(model: Model, cases: DrawnRows, cells: int, notes: Notes) -> Scene:
     families = families_of(model)
     names = [
         name
         for name, family in families.items()
-        if isinstance(family, bernoulli)
-        or (model.digest.kinds[name] == "number" and not isinstance(family, categorical))
+        if family.support.reads == "presence"
+        or (model.summary.kinds[name] == "number" and family.support.reads != "label")
     ]
     if len(names) < 2:
         raise DataError("pca=True needs two numeric predictors or more. Name x and y instead.")
@@ -52,22 +51,22 @@ def component_scene(model: Model, cases: Cases, cells: int, notes: Notes) -> Sce
         wrong,
         cases.weights,
         cases.error(wrong),
-        model.classes.index(model.recipe.design.response_name),
-        np.flatnonzero(model.digest.counts > 0),
+        model.classes.index(model.spec.formula.response_name),
+        np.flatnonzero(model.present),
         _description([families[name] for name in names], len(families)) + cases.left_out(),
     )
 
 
 def _onto_plane(family: Family, values: Floats) -> Floats:
-    if isinstance(family, lognormal):
+    if family.assumes_normal == "logs":
         return np.log(values)
-    return np.sign(values) if isinstance(family, bernoulli) else values
+    return np.sign(values) if family.support.reads == "presence" else values
 
 
 def _off_plane(family: Family, values: Floats) -> Floats:
-    if isinstance(family, lognormal):
+    if family.assumes_normal == "logs":
         return np.exp(values)
-    return family.nearest_supported(values.round() if isinstance(family, bernoulli) else values)
+    return family.support.nearest(values.round() if family.support.reads == "presence" else values)
 
 
 def _components(columns: Floats, weights: Floats | None) -> tuple[Floats, Floats, Floats, Floats]:
@@ -88,12 +87,12 @@ def _components(columns: Floats, weights: Floats | None) -> tuple[Floats, Floats
 
 
 def _description(rotated: list[Family], total: int) -> list[str]:
-    logs = any(isinstance(family, lognormal) for family in rotated)
+    logs = any(family.assumes_normal == "logs" for family in rotated)
     probe = np.array([-np.inf, 0.5, np.inf])
     moved = any(
-        (family.nearest_supported(probe) != probe).any()
+        (family.support.nearest(probe) != probe).any()
         for family in set(rotated)
-        if not isinstance(family, lognormal)
+        if family.assumes_normal != "logs"
     )
     sentences = {
         "Shading: the fitted model on the plane of the first two principal components of "

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import replace
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 from bayesnb.classifiers.base import Fit
+from bayesnb.classifiers.listed import result_class
 from bayesnb.core.errors import DataError, Notes, show
-from bayesnb.data.sources import Memory
-from bayesnb.fitting.labelled_rows import cases_of, read_cases
-from bayesnb.fitting.selection import in_subset
-from bayesnb.fitting.train import fit_recipe, prepare
+from bayesnb.fitting.labelled_rows import in_memory, labelled
+from bayesnb.fitting.train import fit_spec, prepare
 from bayesnb.plots import require_matplotlib
+from bayesnb.plots.drawn_rows import as_drawn, rows_to_draw
 from bayesnb.plots.regions.components import component_scene
 from bayesnb.plots.regions.plane import Plane, choose_axes
 
@@ -86,7 +85,7 @@ def plot_regions(
         raise ValueError("With pca=True the axes are principal components: leave out x and y.")
     _check_cells(cells)
     model, notes = fit._model, Notes()
-    cases = read_cases(model, data, labels)
+    cases = rows_to_draw(model, data, labels)
     if pca:
         scene = component_scene(model, cases, cells, notes)
     else:
@@ -137,26 +136,24 @@ def partimat(
     from bayesnb.plots.regions.drawing import plot_matrix
 
     _check_cells(cells)
-    name, notes = getattr(method, "__name__", method), Notes()
-    name = "naive_bayes" if name == "naiveBayes" else name
-    recipe, source = prepare(name, formula, data, fit_options, notes)
-    if not isinstance(source, Memory):
-        raise TypeError("partimat needs the data in memory. Pass a sample of the rows.")
-    variables = recipe.design.variables
+    notes = Notes()
+    spec, source = prepare(result_class(method).method, formula, data, fit_options, notes)
+    given = in_memory(source, "partimat")
+    variables = spec.formula.variables
     if len(variables) < 2:
         raise DataError("partimat needs two predictors or more.")
     shown = variables[:_MATRIX_PREDICTORS]
-    # Naive Bayes fitted to a pair is a margin of the whole. The covariance matrix of lda or qda
-    # may be singular where no pair's is, and they drop incomplete rows, so they are refitted.
-    whole = fit_recipe(recipe, source, notes) if name == "naive_bayes" else None
+    # A plain sum of terms has each pair's model as a margin. Anything else is refitted.
+    is_sum = not (spec.method.learns(spec) or spec.method.terms(spec))
+    whole = fit_spec(spec, source, notes) if is_sum else None
     scenes = []
     for pair in ((x, y) for i, y in enumerate(shown) for x in shown[:i]):
-        model = whole or fit_recipe(replace(recipe, design=recipe.design.only(pair)), source, notes)
-        cases = cases_of(model, in_subset(source.rows, model.recipe), model.recipe.design.response)
+        model = whole or fit_spec(spec.only(pair), source, notes)
+        cases = as_drawn(model, labelled(model.spec, given))
         scenes.append(Plane(model, cases, *pair).scene(cells))
     notes.emit()
     among = f" of the first {len(shown)} of {len(variables):,}" if variables != shown else " of"
-    heading = f"{name} on each pair{among} predictors, with training errors"
+    heading = f"{spec.method.name} on each pair{among} predictors, with training errors"
     return plot_matrix(scenes, len(shown) - 1, heading, ax)
 
 

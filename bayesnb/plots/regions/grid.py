@@ -39,9 +39,10 @@ def crossed(x: Any, y: Any) -> tuple[Any, Any]:
 
 def families_of(model: Model) -> dict[Hashable, Family]:
     """The family of each variable that training saw a value of, in the formula's order."""
-    found = {name: family for family, part in model.digest.parts.items() for name in part.names}
-    blank = model.digest.blank()
-    return {name: found[name] for name in model.recipe.design.variables if name not in blank}
+    blank, terms = model.summary.blank(), model.term_of
+    return {
+        x: terms[x].family for x in model.spec.formula.variables if x in terms and x not in blank
+    }
 
 
 def verdicts(
@@ -51,7 +52,7 @@ def verdicts(
 
     def judge(rows: slice) -> Verdicts:
         size = len(range(count)[rows])
-        unknown = dict.fromkeys(model.recipe.design.variables, np.full(size, np.nan))
+        unknown = dict.fromkeys(model.spec.formula.variables, np.full(size, np.nan))
         table = as_table(pd.DataFrame(index=range(size))).with_columns({**unknown, **known(rows)})
         scores = posterior.relative_scores(model, table, Notes())
         best = posterior.first_best(scores)

@@ -13,9 +13,8 @@ from bayesnb.core.arrays import Floats, Mask
 from bayesnb.core.errors import DataError, Notes, show, show_all
 from bayesnb.data.columns import Factor
 from bayesnb.data.containers import as_table
-from bayesnb.families import multinomial
-from bayesnb.fitting.labelled_rows import Cases
 from bayesnb.model.model import Model
+from bayesnb.plots.drawn_rows import DrawnRows
 from bayesnb.plots.regions.axes import Axis, read_axis
 from bayesnb.plots.regions.grid import cell_centres, crossed, families_of, verdicts
 from bayesnb.plots.scene import Scene, Verdicts
@@ -24,13 +23,13 @@ from bayesnb.plots.scene import Scene, Verdicts
 class Plane:
     """Each axis is a variable of the model, or a column that variables are computed from."""
 
-    def __init__(self, model: Model, cases: Cases, x: Hashable, y: Hashable) -> None:
-        self._model, self._design, families = model, model.recipe.design, families_of(model)
+    def __init__(self, model: Model, cases: DrawnRows, x: Hashable, y: Hashable) -> None:
+        self._model, self._formula, families = model, model.spec.formula, families_of(model)
         names = [x, y]
         self._families = {
             name: family
             for name, family in families.items()
-            if name in names or set(self._design.columns_behind(name)) <= set(names)
+            if name in names or set(self._formula.columns_behind(name)) <= set(names)
         }
         self._others = [family for name, family in families.items() if name not in self._families]
         axes = [self._axis(name, cases, list(families)) for name in names]
@@ -38,13 +37,13 @@ class Plane:
         self.cases = cases.where(drawn)
         self._axes = [replace(axis, positions=axis.positions[drawn]) for axis in axes]
 
-    def _axis(self, name: Hashable, cases: Cases, variables: list[Hashable]) -> Axis:
+    def _axis(self, name: Hashable, cases: DrawnRows, variables: list[Hashable]) -> Axis:
         def uses(variable: Hashable) -> bool:
-            return variable == name or name in self._design.columns_behind(variable)
+            return variable == name or name in self._formula.columns_behind(variable)
 
         fed = {variable: family for variable, family in self._families.items() if uses(variable)}
         if fed:
-            return read_axis(name, cases.table, self._design, fed)
+            return read_axis(name, cases.table, self._formula, fed)
         for variable in filter(uses, variables):
             raise DataError(
                 f"{show(name)} enters the model only through {show(variable)}, which needs a "
@@ -57,10 +56,10 @@ class Plane:
         given = {a.name: a.values(at) for a, at in zip(self._axes, (x, y), strict=True)}
         table = as_table(pd.DataFrame(np.nan, range(len(x)), list(given))).with_columns(given)
         # With no row relevant, log(-1) is NaN instead of an error.
-        evaluator = replace(self._design.evaluator(table), relevant=False)
+        evaluator = replace(self._formula.evaluator(table), relevant=False)
         variables, inside = {}, np.ones(len(x), dtype=bool)
         for name, family in self._families.items():
-            members = self._design.computed.get(name, ())
+            members = self._formula.computed.get(name, ())
             if name in given:
                 values = given[name]
             elif members[1:]:
@@ -68,7 +67,7 @@ class Plane:
             else:
                 values = evaluator.column(members[0])
             if not isinstance(values, Factor):
-                inside &= np.isfinite(values) & (family.nearest_supported(values) == values)
+                inside &= np.isfinite(values) & (family.support.nearest(values) == values)
             variables[name] = values
         return variables, inside
 
@@ -83,7 +82,7 @@ class Plane:
             lambda rows: {name: values.take(usable[rows]) for name, values in variables.items()},
         )
         at = np.where(inside, np.cumsum(inside) - 1, -1)[codes]
-        return Verdicts(*(np.append(values, -1)[at] for values in found))
+        return Verdicts(*(np.concatenate([values, [-1]])[at] for values in found))
 
     def _points(self, centres: list[Floats]) -> tuple[Floats, Floats]:
         return crossed(*(axis.snapped(at) for axis, at in zip(self._axes, centres, strict=True)))
@@ -111,8 +110,8 @@ class Plane:
             wrong,
             cases.weights,
             cases.error(wrong),
-            model.classes.index(self._design.response_name),
-            np.flatnonzero(model.digest.counts > 0),
+            model.classes.index(self._formula.response_name),
+            np.flatnonzero(model.present),
             cases.left_out(),
         )
 
@@ -122,7 +121,7 @@ class Plane:
         if not self._others:
             return []
         # The counts of one multinomial are not independent, so no margin can be taken.
-        counted = any(isinstance(family, multinomial) for family in self._others)
+        counted = not all(family.has_margins for family in self._others)
         fate = "left out, counts as 0" if counted else "marginalised out"
         subject = f"{len(self._others):,} other predictors are"
         subject, them = (subject, "them") if self._others[1:] else ("other predictor is", "it")
@@ -131,14 +130,14 @@ class Plane:
 
 def choose_axes(model: Model, x: Hashable, y: Hashable) -> tuple[Hashable, Hashable]:
     """An axis that is not named is the first predictor that is free."""
-    design = model.recipe.design
+    formula = model.spec.formula
     names = list(families_of(model))
     if len(names) < 2:
-        names = list(design.inputs())
+        names = list(formula.inputs())
     if x is not None and x == y:
         raise ValueError(f"x and y must differ, but both are {show(x)}.")
-    taken = {c for name in (x, y) if name is not None for c in design.columns_behind(name)}
-    free = [name for name in names if taken.isdisjoint(design.columns_behind(name))]
+    taken = {c for name in (x, y) if name is not None for c in formula.columns_behind(name)}
+    free = [name for name in names if taken.isdisjoint(formula.columns_behind(name))]
     if len(free) < [x, y].count(None):
         raise DataError("Regions need two predictors. To see one, use fit.plot(prior=True).")
     return free.pop(0) if x is None else x, free.pop(0) if y is None else y

@@ -1,0 +1,33 @@
+"""The classifiers that `method=` takes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Literal, TypeAlias
+
+from bayesnb.classifiers.base import Fit
+from bayesnb.classifiers.discriminant import LdaFit, QdaFit, lda, qda
+from bayesnb.classifiers.naive_bayes import NaiveBayesFit, naive_bayes
+from bayesnb.core.errors import show, show_all
+
+CLASSIFIERS: dict[Callable[..., Fit], type[Fit]] = {
+    naive_bayes: NaiveBayesFit,
+    lda: LdaFit,
+    qda: QdaFit,
+}
+MethodLike: TypeAlias = Literal["naive_bayes", "naiveBayes", "lda", "qda"] | Callable[..., Fit]
+
+
+def result_class(method: object) -> type[Fit]:
+    """Of one of our functions itself, or its name; never of a function that merely has the name."""
+    names = {result.method.name: result for result in CLASSIFIERS.values()}
+    # klaR's partimat spells it as e1071 does.
+    wanted = "naive_bayes" if method == "naiveBayes" else method
+    for function, result in CLASSIFIERS.items():
+        if wanted is function or wanted == result.method.name:
+            return result
+    advice = " R's spellings and your own functions are not methods." * callable(method)
+    raise ValueError(
+        f"method is one of {show_all(names)}, or bayesnb's function of that name; not "
+        f"{show(method)}.{advice}"
+    )

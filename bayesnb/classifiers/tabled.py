@@ -1,0 +1,42 @@
+"""What fits that are a sum of several terms have in common: a table for each term."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from bayesnb.classifiers.base import Fit
+from bayesnb.core.immutable import ReadOnlyMapping
+from bayesnb.display import html, text
+
+
+class _Tables(ReadOnlyMapping[Any]):
+    def __init__(self, fit: TabledFit) -> None:
+        terms = fit._model.terms
+        super().__init__(terms, lambda name: terms[name].table())
+        self._fit = fit
+
+    def _repr_html_(self) -> str:
+        return html.card("Conditional probabilities", self._fit._tables_html())
+
+
+class TabledFit(Fit):
+    @property
+    def tables(self) -> ReadOnlyMapping[Any]:
+        """Each term's parameters: a frame with a row for each class, or each class's density."""
+        return _Tables(self)
+
+    @property
+    def families(self) -> ReadOnlyMapping[str]:
+        """The name of each term's family."""
+        terms = self._model.terms
+        return ReadOnlyMapping(terms, lambda name: terms[name].family.name)
+
+    def _tables_html(self) -> str:
+        return html.term_tables(self.tables, self.families, self.levels)
+
+    def _repr_html_(self) -> str:
+        return self._html(self._tables_html())
+
+    def __repr__(self) -> str:
+        sections = text.term_sections(self.tables, self.families)
+        return text.fit_text(self.title, self.call, self.apriori, sections)

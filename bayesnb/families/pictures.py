@@ -1,0 +1,53 @@
+"""What there is to draw of a term. Heights are frames with a row for each class."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from bayesnb.core.arrays import Floats
+
+
+class Curves(NamedTuple):
+    """Densities at the numbers in the columns or, if `discrete`, probabilities of counts."""
+
+    heights: pd.DataFrame
+    discrete: bool = False
+
+
+class Steps(NamedTuple):
+    """Probabilities of the intervals between `edges`."""
+
+    heights: pd.DataFrame
+    edges: Floats
+
+
+class Bars(NamedTuple):
+    """Probabilities of what the columns name, which are `noun`."""
+
+    heights: pd.DataFrame
+    noun: str = "levels"
+    ordered: bool = False
+
+
+class Normals(NamedTuple):
+    """Each class's means, and covariance matrix, on the axes `names`."""
+
+    names: Sequence[Hashable]
+    means: Floats
+    covariances: Floats
+
+    def only(self, axes: list[int]) -> Normals:
+        covariances = self.covariances[:, np.array(axes)[:, None], axes]
+        return Normals([self.names[j] for j in axes], self.means[:, axes], covariances)
+
+    def n_panels(self) -> int:
+        """One for each pair of axes."""
+        return max(len(self.names) * (len(self.names) - 1) // 2, 1)
+
+
+# None is a term that carries no evidence.
+Picture = Curves | Steps | Bars | Normals | None
