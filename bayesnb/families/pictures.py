@@ -26,11 +26,36 @@ class Steps(NamedTuple):
 
 
 class Bars(NamedTuple):
-    """Probabilities of what the columns name, which are `noun`."""
+    """Probabilities of what the columns name, which are `noun`.
+
+    A row has one of them or, if `draws` is given, that many on average.
+    """
 
     heights: pd.DataFrame
     noun: str = "levels"
     ordered: bool = False
+    draws: float | None = None
+
+
+class Side(NamedTuple):
+    """A column's cells. A number's first cells lie between `edges`, whose ends may be infinite."""
+
+    name: Hashable
+    labels: Sequence[Hashable]
+    edges: Floats | None = None
+    ordered: bool = False
+
+
+class Effects(NamedTuple):
+    """A term that is no single distribution, over the cells of one, two or three `sides`.
+
+    `evidence` is unweighted, classes by each side's cells, and a cell's may be shifted by any
+    constant. `shares` is in proportion to the training rows in each cell.
+    """
+
+    sides: Sequence[Side]
+    evidence: Floats
+    shares: Floats
 
 
 class Normals(NamedTuple):
@@ -50,4 +75,4 @@ class Normals(NamedTuple):
 
 
 # None is a term that carries no evidence.
-Picture = Curves | Steps | Bars | Normals | None
+Picture = Curves | Steps | Bars | Effects | Normals | None
