@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
+from itertools import repeat
 from numbers import Real
 from typing import Any, Literal
 
@@ -13,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 from bayesnb.core.arrays import Ints
+from bayesnb.core.ranking import Ranking
 
 # "declared": listed by the user, in order. "coded": sorted by us, and meant as labels.
 # "text": sorted by us, and possibly a misread file.
@@ -35,9 +37,21 @@ class Levels:
     def __len__(self) -> int:
         return len(self.labels)
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}
+
     @cached_property
     def _positions(self) -> dict[Hashable, int]:
-        return {label: position for position, label in enumerate(self.labels)}
+        return dict(zip(self.labels, range(len(self)), strict=True))
+
+    @cached_property
+    def _ranking(self) -> Ranking | None:
+        """None unless a rule orders the labels, and so says where more would go."""
+        if self.parts or self.among:
+            return None
+        if self.origin != "declared":
+            return Ranking.of(self.labels, sort_key)
+        return Ranking.of(self.labels, _itself) if _are_alike(self.labels) else None
 
     @cached_property
     def _respelled(self) -> dict[tuple[bool, Hashable], int]:
@@ -64,31 +78,56 @@ class Levels:
 
     def exact_positions(self, labels: Sequence[Hashable]) -> Ints:
         """The position of each of `labels` as it is spelt, or -1."""
-        return np.array([self._positions.get(label, -1) for label in labels], dtype=np.intp)
+        return np.fromiter(map(self._positions.get, labels, repeat(-1)), np.intp, len(labels))
 
     def union(self, other: Levels) -> Levels:
         """The levels that the rows behind both would have had in one column."""
-        if self == other or not other.labels:
-            return self
-        if not self.labels:
-            return other
+        return self.joined(other)[0]
+
+    def joined(self, other: Levels) -> tuple[Levels, Ints, Ints]:
+        """Their `union`, and where in it the labels of each are."""
+        if self == other:
+            return self, np.arange(len(self)), np.arange(len(self))
+        if self._is_ranked_like(other) and self._ranking:
+            ranking, own, added = self._ranking.with_labels(other.labels)
+            levels = replace(self, labels=ranking.labels)
+            # Handed on, so that a long run of chunks never sorts or hashes all the labels again.
+            vars(levels)["_ranking"] = ranking
+            return levels, own, added
+        levels = self._unranked_union(other)
+        return levels, levels.exact_positions(self.labels), levels.exact_positions(other.labels)
+
+    def _is_ranked_like(self, other: Levels) -> bool:
+        if self.origin != other.origin or not (self.labels and other.labels):
+            return False
+        return self.origin != "declared" or _in_python_order(other.labels, self.labels[0])
+
+    def _unranked_union(self, other: Levels) -> Levels:
+        if not (self.labels and other.labels):
+            return other if other.labels else self
         labels = self.labels + tuple(x for x in other.labels if x not in self._positions)
         if self.parts:
             parts = tuple(a.union(b) for a, b in zip(self.parts, other.parts, strict=True))
-            ranked = sorted(labels, key=lambda x: tuple(map(Levels.find, parts, x)))  # type: ignore[call-overload]
-            return Levels(tuple(ranked), self.origin, parts)
+            columns = zip(parts, zip(*labels, strict=True), strict=True)  # type: ignore[call-overload]
+            order = np.lexsort([part.positions(own) for part, own in columns][::-1])
+            return Levels(tuple(map(labels.__getitem__, order.tolist())), self.origin, parts)
         if self.among and self.among == (other.among or other.labels):
             met = set(labels)
             return replace(self, labels=tuple(x for x in self.among if x in met))
         declared = [side for side in (self, other) if side.origin == "declared"]
         if not declared:
             origin: Origin = "text" if "text" in (self.origin, other.origin) else "coded"
-            return Levels(tuple(sorted(labels, key=sort_key)), origin)
+            return Levels(in_order(labels), origin)
         return Levels(_extended(declared, labels), "declared", ordered=declared[0].ordered)
 
     def has_text(self) -> list[bool]:
         """Whether any label is text; for a joint factor, that of each of its parts."""
-        return [any(isinstance(x, str) for x in own.labels) for own in self.parts or [self]]
+        if self.parts:
+            return [part.has_text()[0] for part in self.parts]
+        # Our order has text after numbers.
+        if self.origin != "declared" and self.labels and isinstance(self.labels[-1], Real):
+            return [False]
+        return [any(map(isinstance, self.labels, repeat(str)))]
 
     def index(self, name: Hashable = None) -> pd.Index:
         """The labels as pandas shows them."""
@@ -102,12 +141,22 @@ def _extended(declared: list[Levels], labels: tuple[Hashable, ...]) -> tuple[Has
     for side in declared:
         if len(side) == len(labels):
             return side.labels
-    # pandas infers each chunk's categories in Python's order, and would the whole file's.
-    if len({type(label) for label in labels}) == 1 and isinstance(labels[0], str | Real):
-        orders: list[Any] = [side.labels for side in declared]
-        if all(list(order) == sorted(order) for order in orders):
-            return tuple(sorted(labels))  # type: ignore[type-var]
+    if _are_alike(labels) and all(_in_python_order(side.labels) for side in declared):
+        return tuple(sorted(labels))  # type: ignore[type-var]
     return tuple(dict.fromkeys(declared[0].labels + labels))
+
+
+def _in_python_order(labels: Any, *like: Hashable) -> bool:
+    """pandas infers each chunk's categories in Python's order, and would the whole file's."""
+    return _are_alike(labels + like) and list(labels) == sorted(labels)
+
+
+def _are_alike(labels: tuple[Hashable, ...]) -> bool:
+    return len(set(map(type, labels))) == 1 and isinstance(labels[0], str | Real)
+
+
+def _itself(label: Hashable) -> Hashable:
+    return label
 
 
 def text_of(label: object) -> str:
@@ -143,16 +192,29 @@ _ACCENTS = "\u0301\u0300\u0306\u0302\u030c\u030a\u0308\u030b\u0303"
 _ACCENTS_IN_ORDER = str.maketrans(_ACCENTS, "".join(sorted(_ACCENTS)))
 
 
+def in_order(labels: Iterable[Hashable]) -> tuple[Hashable, ...]:
+    """Sorted as by `sort_key`, whose tuples are slow to compare and only needed for a mixture."""
+    every: list[Any] = list(labels)
+    kinds = set(map(type, every))
+    key: Any = None if kinds <= {int, float} else _text_key if kinds == {str} else sort_key
+    return tuple(sorted(every, key=key))
+
+
 def sort_key(label: Hashable) -> tuple[Any, ...]:
-    """Numbers by value, then text as R sorts it in English: letters, accents, lower case first."""
-    label = text_of(label) if isinstance(label, bytes) else label
-    if not isinstance(label, str):
-        return (0, label) if isinstance(label, Real) else (2, str(label))
+    """Numbers by value, then text, then anything else."""
+    if isinstance(label, str | bytes):
+        return 1, _text_key(text_of(label))
+    return (0, label) if isinstance(label, Real) else (2, str(label))
+
+
+def _text_key(label: str) -> str:
+    """As R sorts in English: by letters, then accents, then lower case first."""
     folded = letters = label.casefold()
     if not label.isascii():
         folded = unicodedata.normalize("NFD", folded).translate(_ACCENTS_IN_ORDER)
         letters = "".join(map(_bare, folded.translate(_BASE_LETTERS)))
-    return 1, letters.translate(_SIGNS_FIRST), folded, label.swapcase(), label
+    letters = letters if letters.isalnum() else letters.translate(_SIGNS_FIRST)
+    return f"{letters}\0{folded}\0{label.swapcase()}\0{label}"
 
 
 def _bare(character: str) -> str:

@@ -13,7 +13,7 @@ from pandas.api.types import infer_dtype
 from bayesnb.core import parallel
 from bayesnb.core.arrays import Ints, Mask
 from bayesnb.core.errors import DataError, show
-from bayesnb.core.levels import Levels, Origin, sort_key
+from bayesnb.core.levels import Levels, Origin, in_order
 from bayesnb.data.arrow import (
     arrow_codes,
     arrow_column,
@@ -145,9 +145,11 @@ def read_factor(values: Any, name: Hashable) -> Factor:
         codes, distinct = _factorize(values)
     except TypeError as error:
         raise DataError(f"Column {show(name)} holds cells that are not labels: {error}.") from None
-    labels = [x.item() if isinstance(x, np.generic) else x for x in distinct.tolist()]
+    labels = distinct.tolist()
+    if not set(map(type, labels)) <= {str, int, float}:
+        labels = [x.item() if isinstance(x, np.generic) else x for x in labels]
     levels, labels = _levels_of(labels)
-    factor = Factor(codes, levels).recoded(levels.positions(labels), levels)
+    factor = Factor(codes, levels).recoded(levels.exact_positions(labels), levels)
     if is_arrow_dictionary(values) and levels is not FLAG_LEVELS:
         # Its maker meant labels, but listed them as they came, perhaps with other columns' too.
         return Factor(factor.codes, replace(levels, origin="coded")).pruned()
@@ -210,11 +212,12 @@ def _factorize(values: Any) -> tuple[Ints, Any]:
 
 def _levels_of(labels: list[Any]) -> tuple[Levels, list[Any]]:
     """The levels of distinct `labels`, and each label as those levels spell it."""
-    if labels and all(isinstance(label, bool) for label in labels):
+    kinds = set(map(type, labels))
+    if kinds == {bool}:
         return FLAG_LEVELS, labels
-    text = Levels(tuple(label for label in labels if isinstance(label, str)), "text")
-    if 0 < len(text) < len(labels):
+    if len(kinds) > 1:
         # A large file, read in pieces, can give 4 in some rows of a column and "4" in others.
+        text = Levels(tuple(label for label in labels if isinstance(label, str)), "text")
         labels = [text.labels[at] if (at := text.find(x)) >= 0 else x for x in labels]
-    origin: Origin = "text" if text or any(isinstance(x, bytes) for x in labels) else "coded"
-    return Levels(tuple(sorted(set(labels), key=sort_key)), origin), labels
+    origin: Origin = "text" if any(issubclass(kind, str | bytes) for kind in kinds) else "coded"
+    return Levels(in_order(dict.fromkeys(labels)), origin), labels

@@ -12,9 +12,13 @@ pa = pytest.importorskip("pyarrow")
 parquet = pytest.importorskip("pyarrow.parquet")
 
 DATA, NEW = varied(300), varied(50, seed=5)
-each_holder = pytest.mark.parametrize(
-    "convert", [pl.from_pandas, pa.table], ids=["polars", "arrow"]
-)
+
+
+def polars(frame):
+    return pl.from_arrow(pa.Table.from_pandas(frame, preserve_index=False))
+
+
+each_holder = pytest.mark.parametrize("convert", [polars, pa.table], ids=["polars", "arrow"])
 
 
 @each_spec()
@@ -44,7 +48,7 @@ def test_integers_and_booleans_with_nulls(convert):
 @pytest.mark.parametrize("view", [lambda x: x, lambda x: x.to_arrow(), lambda x: x.iter_slices(7)])
 def test_the_order_of_an_enum_survives(view):
     orders = {"y": ["c", "a", "b"], "f": ["s", "unused", "p", "r", "q"]}
-    data = pl.from_pandas(DATA).cast({name: pl.Enum(order) for name, order in orders.items()})
+    data = polars(DATA).cast({name: pl.Enum(order) for name, order in orders.items()})
     fit = nb.naive_bayes("y ~ f", view(data), prior=[0.5, 0.3, 0.2])
     assert fit.levels == orders["y"]
     assert list(fit.tables["f"].columns) == orders["f"]
@@ -53,7 +57,7 @@ def test_the_order_of_an_enum_survives(view):
 
 
 def test_a_polars_categorical_is_sorted_whatever_the_order_of_its_rows():
-    data = pl.from_pandas(DATA.sort_values("y", ascending=False)).cast({"y": pl.Categorical})
+    data = polars(DATA.sort_values("y", ascending=False)).cast({"y": pl.Categorical})
     assert nb.naive_bayes("y ~ x", data).levels == ["a", "b", "c"]
     assert nb.naive_bayes(data.select("x"), data["y"]).levels == ["a", "b", "c"]
 
@@ -70,4 +74,38 @@ def test_parquet_batches_and_a_stream(tmp_path):
 
 def test_a_lazy_frame_says_to_collect():
     with pytest.raises(TypeError, match="collect"):
-        nb.naive_bayes("y ~ .", pl.from_pandas(DATA).lazy())
+        nb.naive_bayes("y ~ .", polars(DATA).lazy())
+
+
+@each_holder
+def test_a_lone_column_is_x_or_y(convert):
+    held, want = convert(DATA), nb.naive_bayes("y ~ z", DATA).predict(DATA, "raw")
+    for y in (held["y"], held.select(["y"])):
+        close(nb.naive_bayes(held["z"], y).predict(held["z"], "raw"), want)
+
+
+def test_an_unused_polars_column_may_hold_anything():
+    odd = {"tags": [["a"]] * 300, "nested": [{"a": 1}] * 300, "things": [object()] * 300}
+    data = polars(DATA).with_columns(pl.Series(name, cells) for name, cells in odd.items())
+    if hasattr(pl, "Int128"):
+        data = data.with_columns(pl.col("n").cast(pl.Int128))
+    fit = nb.naive_bayes("y ~ z + n", data)
+    close(fit.predict(data, "raw"), nb.naive_bayes("y ~ z + n", DATA).predict(DATA, "raw"))
+    assert fit.augment(data).loc[0, "tags"] == ["a"]
+    with pytest.raises(nb.DataError, match="'tags' holds"):
+        nb.naive_bayes("y ~ tags", data)
+
+
+def test_arrow_keeps_the_index_and_the_order_of_levels_that_pandas_wrote():
+    data = DATA.astype({"y": pd.CategoricalDtype(["c", "a", "b"])}).set_axis(DATA.index * 2 + 1)
+    for frame in (data, data.iloc[[5, 3, *range(6, 99)]]):
+        fit = nb.naive_bayes("y ~ .", pa.table(frame))
+        assert (fit.levels, list(fit.tables)) == (["c", "a", "b"], list(DATA.columns[1:]))
+        assert fit.predict(pa.table(frame)).index.equals(frame.index)
+
+
+@each_holder
+def test_large_integers_stay_apart_beside_a_null(convert):
+    codes = pd.array([2**53, 2**53 + 1, None] * 100, "Int64")
+    fit = nb.naive_bayes("y ~ c", convert(DATA.assign(c=codes)), family={"c": "categorical"})
+    assert list(fit.tables["c"].columns) == [2**53, 2**53 + 1]
