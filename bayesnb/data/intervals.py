@@ -24,15 +24,19 @@ def interval_codes(values: Floats, inner_edges: Floats, right: bool = True) -> I
     return codes
 
 
-def interval_levels(edges: Floats, right: bool = True, least_digits: int = 3) -> Levels:
+def interval_levels(
+    edges: Floats, right: bool = True, least_digits: int = 3, both_ends: bool = False
+) -> Levels:
     """Labels such as (4.3,5.5], with as many digits as tell the edges apart; R starts at 3."""
     for digits in range(least_digits, 18):
         texts = [f"{edge:.{digits}g}".replace("inf", "Inf") for edge in edges]
         if len(set(texts)) == len(texts):
             break
-    opens, closes = "(]" if right else "[)"
+    opens, closes = ([bracket] * (len(texts) - 1) for bracket in ("(]" if right else "[)"))
+    if both_ends:
+        opens[0], closes[-1] = "[]"
     labels = (
-        f"{'(' if low == '-Inf' else opens}{low},{high}{')' if high == 'Inf' else closes}"
-        for low, high in pairwise(texts)
+        f"{'(' if low == '-Inf' else start}{low},{high}{')' if high == 'Inf' else end}"
+        for start, (low, high), end in zip(opens, pairwise(texts), closes, strict=True)
     )
     return Levels(tuple(labels), "declared")

@@ -12,8 +12,9 @@ import pandas as pd
 from bayesnb.core.errors import DataError, frames_to_user
 from bayesnb.data.columns import Factor, as_array, column_kind, read_factor, read_numbers
 from bayesnb.formula.expression import Call, Node, walk
-from bayesnb.formula.functions import BUILT_IN, REDUCTIONS, Value
+from bayesnb.formula.functions import Value
 from bayesnb.formula.transforms import TRANSFORMS
+from bayesnb.formula.vocabulary import BUILT_IN, REDUCTIONS
 
 Functions = dict[str, Callable[..., Any]]
 _NOT_ROW_BY_ROW = (
@@ -80,7 +81,7 @@ def apply(
 def _as_pandas(value: Value, rows: slice) -> Any:
     if isinstance(value, float) and value.is_integer():
         return int(value)
-    if isinstance(value, float | bool | str | list):
+    if value is None or isinstance(value, float | bool | str | list):
         return value
     if isinstance(value, Factor):
         value = np.array([*value.levels.labels, None], dtype=object)[value.codes]

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from bayesnb.core import limits
 from bayesnb.core.arrays import Floats, Ints, Mask
@@ -17,13 +16,14 @@ from bayesnb.core.levels import Levels
 from bayesnb.data.columns import Factor, column_kind, read_factor, read_numbers
 from bayesnb.data.table import Table
 from bayesnb.formula import caller
-from bayesnb.formula.expression import Call, Column, Constant, Node, columns_of
-from bayesnb.formula.functions import BUILT_IN, Value, numbers
+from bayesnb.formula.expression import Call, Column, Constant, Node, bare, columns_of
+from bayesnb.formula.functions import Value, numbers
+from bayesnb.formula.labels import MAKE_FACTORS, ORDERINGS, missing
 from bayesnb.formula.parser import Variable
 from bayesnb.formula.transforms import TRANSFORMS, Mergeable, State
 from bayesnb.formula.transforms import learners as learners
-
-_TAKE_LABELS = ("factor", "as.factor", "C", "I", "==", "!=", "%in%")
+from bayesnb.formula.transforms.levels import USE_ORDER, in_training_order, placed
+from bayesnb.formula.vocabulary import BUILT_IN, CHOICES, TAKE_ANYTHING, TAKE_NUMBERS
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,8 @@ class Evaluator:
     training: bool = False
     # Inside a branch of ifelse(), the rows that take it.
     relevant: Mask | bool = True
+    # The columns of one product or polynomial share their transforms' values.
+    transformed: dict[Call, Value] = field(init=False, default_factory=dict)
 
     def column(self, variable: Variable) -> Any:
         if isinstance(variable.node, Column):
@@ -46,6 +48,11 @@ class Evaluator:
         """An array or factor with a value for each row; errors name `term`."""
         with self._computing(node, term):
             values = self._value(node)
+            if getattr(values, "ndim", 1) > 1:
+                raise ValueError(
+                    "poly() gives several columns, which only lda, qda and rda take. Write "
+                    "joint(x, I(x^2)), or let kernel=True follow the shape of x"
+                )
             if not columns_of(node) or np.isscalar(values) or len(values) != self.table.n_rows:
                 raise ValueError("it must give one value for each row, from the columns")
         return values
@@ -55,8 +62,7 @@ class Evaluator:
         with self._computing(call, term):
             if not columns_of(call):
                 raise ValueError(f"{call.function}() must be given a column")
-            arguments = [self._value(argument, True) for argument in call.arguments]
-            keywords = {key.replace(".", "_"): self._value(x) for key, x in call.keywords}
+            arguments, keywords = self._arguments(call)
             return TRANSFORMS[call.function].summarise(weights, *arguments, **keywords)
 
     @contextmanager
@@ -79,54 +85,75 @@ class Evaluator:
                 self._refuse(np.isinf(values), f"column {show(node.name)} is infinite")
                 return values
             return read_factor(values, node.name)
-        numeric = node.function not in _TAKE_LABELS and node.function not in self.functions
-        if BUILT_IN.get(node.function) is BUILT_IN["ifelse"] and len(node.arguments) == 3:
-            arguments = self._branches(*node.arguments)
-        else:
-            arguments = [self._value(argument, numeric) for argument in node.arguments]
-        keywords = {key.replace(".", "_"): self._value(value) for key, value in node.keywords}
+        if node.function in TRANSFORMS and node.function not in self.functions:
+            if node not in self.transformed:
+                self.transformed[node] = self._result(node)
+            return self.transformed[node]
+        return self._result(node)
+
+    def _result(self, node: Call) -> Value:
+        arguments, keywords = self._arguments(node)
         result = self._call(node, arguments, keywords)
         if not columns_of(node):
-            return (
-                result
-                if np.isscalar(result) or isinstance(result, list)
-                else numbers(result).item()
-            )
-        if isinstance(result, np.ndarray) and not np.isfinite(result).all():
-            given = ~self._any_missing([*arguments, *keywords.values()])
-            self._refuse(given & ~np.isfinite(result), f"{node.function} gives no finite number")
+            return _constant(result)
+        if isinstance(result, np.ndarray) and result.ndim == 1 and not np.isfinite(result).all():
+            # Text that is no number, and a value outside the breaks, are missing by rule.
+            by_rule = node.function in TRANSFORMS and node.function != "scale"
+            wrong = np.isinf(result) if by_rule else ~np.isfinite(result)
+            for value in (*arguments, *keywords.values()):
+                if value is not None and not isinstance(value, list):
+                    wrong &= ~np.atleast_2d(missing(value)).any(axis=0)
+            self._refuse(wrong, f"{node.function} gives no finite number")
         return result
+
+    def _arguments(self, node: Call) -> tuple[list[Value], dict[str, Value]]:
+        if node.function in CHOICES and len(node.arguments) + len(node.keywords) == 3:
+            test, yes, no = map(node.argument, range(3), ("test", "yes", "no"))
+            if test and yes and no:
+                return self._branches(test, yes, no), {}
+        keywords = {key.replace(".", "_"): self._argument(node, x) for key, x in node.keywords}
+        return [self._argument(node, x) for x in node.arguments], keywords
+
+    def _argument(self, call: Call, node: Node) -> Value:
+        """The argument in the form that its function needs."""
+        function = call.function
+        column = placed(call, node) if function in USE_ORDER else bare(node)
+        if not isinstance(column, Column):
+            return self._value(column)
+        if function in self.functions:
+            stored = self.table.column(column.name)
+            is_time = not isinstance(stored, Factor) and stored.dtype.kind in "mM"
+            return stored if is_time else self._value(column)
+        if function in TAKE_ANYTHING or function in MAKE_FACTORS:
+            return self.table.column(column.name)
+        if function in USE_ORDER:
+            state = self.learned.get(str(column))
+            if state and not state[0] and function in ORDERINGS:
+                state = None
+            return in_training_order(self._value(column), state, self.training)
+        transform = TRANSFORMS.get(function)
+        return self._value(
+            column, transform.takes_numbers if transform else function in TAKE_NUMBERS
+        )
 
     def _branches(self, test: Node, yes: Node, no: Node) -> list[Value]:
         truth = numbers(self._value(test, as_number=True))
         return [
             truth,
-            replace(self, relevant=self.relevant & (abs(truth) > 0))._value(yes, as_number=True),
-            replace(self, relevant=self.relevant & (truth == 0))._value(no, as_number=True),
+            replace(self, relevant=self.relevant & (abs(truth) > 0))._value(yes),
+            replace(self, relevant=self.relevant & (truth == 0))._value(no),
         ]
 
     def _call(self, node: Call, arguments: list[Value], keywords: dict[str, Value]) -> Value:
+        if function := self.functions.get(node.function):
+            result = caller.apply(function, arguments, keywords, self.training)
+            if len(result) != self.table.n_rows:
+                raise ValueError("it must give one value for each row")
+            return result
         if transform := TRANSFORMS.get(node.function):
             state = self.learned[str(node)] if transform.learns(node) else ()
             return transform.apply(state, *arguments, **keywords)
-        if node.function in BUILT_IN:
-            return BUILT_IN[node.function](*arguments, **keywords)
-        result = caller.apply(self.functions[node.function], arguments, keywords, self.training)
-        if len(result) != self.table.n_rows:
-            raise ValueError("it must give one value for each row")
-        missing = self._any_missing([*arguments, *keywords.values()])
-        if isinstance(result, Factor):
-            return Factor(np.where(missing, -1, result.codes), result.levels).take(
-                np.arange(len(result))
-            )
-        return np.where(missing, np.nan, result)
-
-    def _any_missing(self, values: list[Value]) -> Mask:
-        missing = np.zeros(self.table.n_rows, dtype=bool)
-        for value in values:
-            if not isinstance(value, list):
-                missing |= value.codes < 0 if isinstance(value, Factor) else pd.isna(value)
-        return missing
+        return BUILT_IN[node.function](*arguments, **keywords)
 
     def _refuse(self, rows: Mask, problem: str) -> None:
         rows = rows & self.relevant
@@ -163,6 +190,14 @@ class Evaluator:
                 "factor(x) if the numbers are codes."
             )
         return factor
+
+
+def _constant(value: Value) -> Value:
+    """What was computed from constants alone, as one again."""
+    if isinstance(value, Factor):
+        label = [*value.levels.labels, np.nan][value.codes.item()]
+        return float(label) if type(label) is int else label
+    return value.item() if isinstance(value, np.ndarray) else value
 
 
 def _ranked(keys: Ints, possible: int) -> tuple[Ints, Ints]:

@@ -8,12 +8,13 @@ from typing import Any
 
 from bayesnb.core import limits
 from bayesnb.core.errors import DataError
-from bayesnb.formula.expression import Column, Node, parse_expression
+from bayesnb.formula.expression import Call, Column, Constant, Node
+from bayesnb.formula.grammar import parse_expression
 from bayesnb.formula.tokens import Token, syntax_error, tokenize
 
 _FORMULA_OPERATORS = ("~", "+", "-", ":", "(", ")")
-_MOST_EXPANDED_TERMS = 100_000
-_REFUSED_OPERATORS = {
+# What only a linear model has use for, and why naive Bayes has none.
+_LINEAR_OPERATORS = {
     "*": "a*b means a + b + a:b, which would count each column twice. Write a + b, or a:b for "
     "one joint factor, or I(a*b) for the product.",
     "/": "Nesting with / has no meaning here. Write I(a/b) for the ratio.",
@@ -56,29 +57,45 @@ class Term:
         node = self.variables[0].node if len(self.variables) == 1 else None
         return node.name if isinstance(node, Column) and not self.is_joint else None
 
-    @property
-    def identity(self) -> object:
-        return self.is_joint, frozenset(variable.node for variable in self.variables)
-
 
 DOT = Term(())
 
 
 @dataclass(frozen=True)
+class Compound:
+    """Groups of terms under ``:``, ``*`` or ``/``; or one group, to a `power`."""
+
+    name: str
+    operator: str
+    groups: tuple[Steps, ...]
+    power: int = 1
+    column = None
+
+
+# Each adds (True) or removes (False) terms, from left to right.
+Steps = tuple[tuple[bool, Term | Compound], ...]
+
+
+@dataclass(frozen=True)
 class Formula:
-    """`steps` add (True) or remove (False) a term, from left to right."""
+    """`intercepts` has any 0 or 1 that stood among the terms."""
 
     response: Variable
-    steps: tuple[tuple[bool, Term], ...]
+    steps: Steps
+    linear: bool = False
+    intercepts: tuple[str, ...] = ()
 
 
 @lru_cache(maxsize=128)
-def parse_formula(text: str) -> Formula:
+def parse_formula(text: str, linear: bool = False) -> Formula:
+    """A `linear` model's formula may cross its terms and hold poly()."""
     import patsy
+    from patsy.infix_parser import Operator
     from patsy.parse_formula import parse_formula as parse_tree
 
+    masked = _masked(text, linear)
     try:
-        tree = parse_tree(_masked(text))
+        tree = parse_tree(masked, [Operator("^", 2, 500)])
     except patsy.PatsyError as error:
         span = (error.origin.start, error.origin.end) if error.origin else (0, len(text))
         raise syntax_error(f"The formula cannot be read: {error.message}.", text, *span) from None
@@ -87,19 +104,21 @@ def parse_formula(text: str) -> Formula:
     left, right = _steps(tree.args[0], text, 0), _steps(tree.args[1], text, 0)
     match left:
         case [(True, Term(variables=[response], is_joint=False))]:
-            return Formula(response, tuple(right))
+            return Formula(response, right, linear, tuple(x for x in "01" if x in masked))
     raise _error_at(tree.args[0], "The response must be one column or expression.", text)
 
 
-def _masked(text: str) -> str:
+def _masked(text: str, linear: bool) -> str:
     """`text` with each name and call overwritten by letters, so that patsy's carets still fit."""
     tokens, masked, at, depth = tokenize(text), [" "] * len(text), 0, 0
+    _refuse_two_frames(tokens, text)
+    operators = (*_FORMULA_OPERATORS, *_LINEAR_OPERATORS)
     while at < len(tokens):
         token, last = tokens[at], _end_of_call(tokens, at, text)
         is_operand = token.kind != "operator"
-        if token.text in _REFUSED_OPERATORS:
-            raise syntax_error(_REFUSED_OPERATORS[token.text], text, *token[2:])
-        if token.kind == "string" or not (is_operand or token.text in _FORMULA_OPERATORS):
+        if token.text in _LINEAR_OPERATORS and not linear:
+            raise syntax_error(_LINEAR_OPERATORS[token.text], text, *token[2:])
+        if token.kind == "string" or not (is_operand or token.text in operators):
             problem = "This cannot stand between terms. Use I(...) or factor(...) for an "
             raise syntax_error(f"{problem}expression, backticks for a name.", text, *token[2:])
         if at and (is_operand or token.text == "(") and _ends_operand(tokens[at - 1]):
@@ -112,12 +131,20 @@ def _masked(text: str) -> str:
             masked[position] = "v" if is_operand else text[position]
         if token.kind == "number":
             masked[token.start : token.end] = (
-                token.text if token.text in "01" else "2" * len(token.text)
+                token.text if token.text in ("0", "1") else "2" * len(token.text)
             )
         at = last + 1
     if depth:
         raise syntax_error("A bracket is not closed.", text, text.rfind("("), len(text))
     return "".join(masked)
+
+
+def _refuse_two_frames(tokens: list[Token], text: str) -> None:
+    members = [token for token in tokens if token.kind == "member"]
+    for token in members:
+        if token.text.partition("$")[0] != members[0].text.partition("$")[0]:
+            problem = "Every column comes from the one data set given. Put this one in it."
+            raise syntax_error(problem, text, token.start, token.end)
 
 
 def _ends_operand(token: Token) -> bool:
@@ -136,7 +163,7 @@ def _end_of_call(tokens: list[Token], at: int, text: str) -> int:
     raise syntax_error("A bracket is not closed.", text, tokens[at].start, len(text))
 
 
-def _steps(tree: Any, text: str, depth: int) -> list[tuple[bool, Term]]:
+def _steps(tree: Any, text: str, depth: int) -> Steps:
     limits.enforce(depth, 4 * limits.FORMULA_NESTING, "operators in one term", "Simplify it.")
     # A long sum is a deep tree, so it is unwound in a loop.
     operands = []
@@ -147,40 +174,38 @@ def _steps(tree: Any, text: str, depth: int) -> list[tuple[bool, Term]]:
         tree = tree.args[0]
     else:
         operands.append((True, tree))
-    steps: list[tuple[bool, Term]] = []
-    for adds, operand in reversed(operands):
-        if operand.type not in ("+", "-"):
-            steps += [(adds, term) for term in _terms(operand, text, depth)]
-        elif adds:
-            steps += _steps(operand, text, depth + 1)
-        else:
-            steps += [(False, term) for term in _listed(operand, text, depth)]
-        limits.enforce(len(steps), _MOST_EXPANDED_TERMS, "terms", "Write '.' for the rest.")
-    return steps
+    return tuple((adds, x) for adds, part in operands[::-1] for x in _terms(part, text, depth))
 
 
-def _listed(tree: Any, text: str, depth: int) -> list[Term]:
-    terms: dict[object, Term] = {}
-    for adds, term in _steps(tree, text, depth + 1):
-        if adds:
-            terms.setdefault(term.identity, term)
-        else:
-            terms.pop(term.identity, None)
-    return list(terms.values())
-
-
-def _terms(tree: Any, text: str, depth: int) -> list[Term]:
+def _terms(tree: Any, text: str, depth: int) -> list[Term | Compound]:
     if tree.type in ("ZERO", "ONE"):
         return []
     if tree.type in _REFUSALS:
         raise _error_at(tree.token or tree, _REFUSALS[tree.type], text)
-    if tree.type == ":":
-        left, right = (_listed(side, text, depth) for side in tree.args)
-        if any(not term.variables or term.is_joint for term in left + right):
-            raise _error_at(tree, "Only named factors can be joined with ':'.", text)
-        limits.enforce(len(left) * len(right), _MOST_EXPANDED_TERMS, "terms", "Join fewer.")
-        return [Term(tuple(dict.fromkeys(a.variables + b.variables))) for a in left for b in right]
-    return [_atom(text[tree.origin.start : tree.origin.end])]
+    name = text[tree.origin.start : tree.origin.end]
+    if tree.type in ("+", "-"):
+        steps = _steps(tree, text, depth + 1)
+        is_sum = all(adds for adds, _ in steps)
+        return [term for _, term in steps] if is_sum else [Compound(name, "^", (steps,))]
+    if tree.type in ("^", "**"):
+        base, exponent = tree.args
+        power = text[exponent.origin.start : exponent.origin.end].strip("() L")
+        if not (power.isascii() and power.isdigit() and len(power) < 4 and int(power)):
+            raise _error_at(exponent, "A power of terms is a small whole number.", text)
+        return [Compound(name, "^", (_steps(base, text, depth + 1),), int(power))]
+    if tree.args:
+        return [Compound(name, tree.type, tuple(_steps(x, text, depth + 1) for x in tree.args))]
+    return list(_listed(_atom(name)))
+
+
+def _listed(term: Term) -> list[Term]:
+    """R users write c(a, b) and c("a", "b") for (a + b)."""
+    match term:
+        case Term([Variable(node=Call("c", [_, *_] as items, ()))], is_joint=False):
+            names = [x.value if isinstance(x, Constant) else getattr(x, "name", 0) for x in items]
+            if all(isinstance(name, str) for name in names):
+                return [Term((column_variable(name),)) for name in names]
+    return [term]
 
 
 def _atom(text: str) -> Term:
@@ -200,9 +225,14 @@ def _atom(text: str) -> Term:
 
 def variable(text: str) -> Variable:
     tokens = tokenize(text)
-    if len(tokens) == 1 and tokens[0].kind in ("name", "quoted"):
+    if len(tokens) == 1 and tokens[0].kind in ("name", "quoted", "member"):
         return Variable(text, Column(tokens[0].content))
     return Variable(text, parse_expression(text))
+
+
+def column_variable(name: object) -> Variable:
+    escaped = str(name).replace("\\", "\\\\").replace("`", "\\`")
+    return Variable(f"`{escaped}`", Column(str(name)))
 
 
 def _error_at(part: Any, problem: str, text: str) -> DataError:

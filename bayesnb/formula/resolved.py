@@ -10,14 +10,17 @@ import numpy as np
 
 from bayesnb.core.arrays import Floats
 from bayesnb.core.errors import DataError, Notes, show, show_all
-from bayesnb.data.checks.identifiers import find_identifiers
 from bayesnb.data.checks.misreads import quoted
+from bayesnb.data.head import Head
 from bayesnb.data.table import Table
+from bayesnb.formula import linear
 from bayesnb.formula.caller import Functions
 from bayesnb.formula.evaluator import Evaluator
+from bayesnb.formula.expansion import Expansion, Terms
 from bayesnb.formula.expression import Call, Column, Node, columns_of
-from bayesnb.formula.parser import DOT, Formula, Term, Variable
+from bayesnb.formula.parser import Formula, Term, Variable, column_variable
 from bayesnb.formula.transforms import TRANSFORMS, Mergeable, State, learners
+from bayesnb.formula.transforms.levels import are_declared_levels, declared_levels
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,8 @@ class ResolvedFormula:
 
     A computed one is an expression, or several that are joined into one factor. `response` is
     None when the labels came apart from the data. `learned` is what transforms took from
-    the training data, and `edges` what quantile bins did.
+    the training data, and `edges` what quantile bins did. `origins` has the term of each column
+    that a linear model's product or polynomial became.
     """
 
     response: Variable | None
@@ -37,6 +41,11 @@ class ResolvedFormula:
     learned: dict[str, State] = field(default_factory=dict)
     edges: dict[Hashable, tuple[float, ...]] = field(default_factory=dict)
     functions: Functions = field(default_factory=dict)
+    origins: dict[Hashable, str] = field(default_factory=dict)
+
+    def term_of(self, name: Hashable) -> Hashable:
+        """What the formula calls the term that a variable is, or is a column of."""
+        return self.origins.get(name, name)
 
     def nodes(self, name: Hashable) -> list[Node]:
         return [variable.node for variable in self.computed.get(name, ())]
@@ -80,6 +89,10 @@ class ResolvedFormula:
             state = self.learned.get(str(call))
             if not (isinstance(state, tuple) and TRANSFORMS[call.function].is_sound(state)):
                 raise ValueError("a term lacks its state")
+        for name in self.inputs() if self.learned else ():
+            state = self.learned.get(str(Column(str(name))))
+            if state is not None and not are_declared_levels(state):
+                raise ValueError("a column's levels are impossible")
 
     def evaluator(self, table: Table, training: bool = False) -> Evaluator:
         return Evaluator(table, self.learned, self.functions, training)
@@ -133,78 +146,76 @@ class Lesson:
         """The design, once it knows what the summaries of all the rows tell."""
         pairs = zip(self.calls, summaries, strict=True)
         states = {str(call): TRANSFORMS[call.function].state(x) for call, x in pairs}
-        return replace(self.design, learned=self.design.learned | states)
+        return _multiplied_out(replace(self.design, learned=self.design.learned | states))
 
 
 def resolve(
-    formula: Formula | None, reserved: Sequence[Hashable], tables: Sequence[Table]
+    formula: Formula | None, reserved: Sequence[Hashable], tables: Head
 ) -> tuple[ResolvedFormula, Notes]:
     """Expand `.` (all there is without a formula) over the columns that are not `reserved`."""
-    table, notes = tables[0], Notes()
-
-    def actual(names: Sequence[Hashable]) -> list[Hashable]:
-        return [table.names[position] for position in table.positions(names)] if names else []
-
-    response = formula.response if formula else None
-    outcome = actual(columns_of(response.node)) if response else []
-    left_out = {*outcome, *actual(reserved)}
-    # A plain column stands for itself; None marks one that only `.` brought in.
-    terms: dict[object, Term | None] = {}
-    for adds, term in formula.steps if formula else [(True, DOT)]:
-        used = actual([c for variable in term.variables for c in columns_of(variable.node)])
-        if term == DOT:
-            step: dict[object, Term | None] = dict.fromkeys(table.names)
-            for name in left_out:
-                del step[name]
-            if adds:
-                terms = terms | step | terms if terms else step
-            else:
-                terms = {key: terms[key] for key in terms if key not in step}
-        elif not adds:
-            terms.pop(term.identity if term.column is None else used[0], None)
-        elif leaked := set(used).intersection(outcome):
-            raise DataError(f"{show_all(leaked)} is the response, so it cannot be a predictor too.")
-        else:
-            terms[term.identity if term.column is None else used[0]] = term
-    unnamed = tuple([key for key, term in terms.items() if term is None])
-    identifiers = find_identifiers(tables, unnamed)
-    notes.add(
-        "These columns only identify rows, or are blank, so they were left out: {}. To use one, "
-        "name it in the formula.",
-        *map(show, identifiers),
-    )
-    for name in identifiers:
-        del terms[name]
-    if not terms:
-        cause = f": {show_all(identifiers)} only identifies rows" if identifiers else ""
-        raise DataError(f"There is no predictor{cause}.")
-    return _design(response, terms), notes
+    expansion = Expansion(formula, reserved, tables)
+    terms, response = expansion.terms(), formula.response if formula else None
+    design = ResolvedFormula(response, response.name if response else "Y", tuple(terms), {}, {})
+    if formula and any(term and term.column is None for term in terms.values()):
+        design = _with_terms(design, terms, formula.linear, tables)
+    if levels := declared_levels([x.node for x in design.expressions()], tables):
+        design = replace(design, learned=levels)
+    return design, expansion.notes
 
 
-def _design(response: Variable | None, terms: dict[object, Term | None]) -> ResolvedFormula:
-    name = response.name if response else "Y"
-    if not any(terms.values()):
-        return ResolvedFormula(response, name, tuple(terms), {}, {})
+def _with_terms(
+    design: ResolvedFormula, terms: Terms, is_linear: bool, tables: Sequence[Table]
+) -> ResolvedFormula:
+    def is_number(name: str) -> bool:
+        return all(table.kinds([name]) == ["number"] for table in tables)
+
+    listed = [term or Term((column_variable(key),)) for key, term in terms.items()]
+    actual = {term.column: key for term, key in zip(listed, terms, strict=True)}
+    listed = linear.in_order(listed) if is_linear else listed
     variables: list[Hashable] = []
     computed: dict[Hashable, tuple[Variable, ...]] = {}
     joints: dict[str, tuple[Hashable, ...]] = {}
+    origins: dict[Hashable, str] = {}
     members: list[Hashable] = []
-    for key, term in terms.items():
-        if term is None or term.column is not None:
-            variables.append(key)
+    for at, term in enumerate(listed):
+        names = [variable.name for variable in term.variables]
+        if term.column is not None:
+            variables.append(actual[term.column])
         elif term.is_joint:
-            joints[term.name] = tuple(variable.name for variable in term.variables)
-            variables += joints[term.name]
-            computed.update(
-                {x.name: (x,) for x in term.variables if not isinstance(x.node, Column)}
-            )
+            joints[term.name] = tuple(names)
+            variables += names
+            computed |= {x.name: (x,) for x in term.variables if not isinstance(x.node, Column)}
         else:
             variables.append(term.name)
             computed[term.name] = term.variables
-            members += [variable.name for variable in term.variables] if term.variables[1:] else []
-    if computed or joints:
-        _refuse_repeats(variables + members)
-    return ResolvedFormula(response, name, tuple(variables), computed, joints)
+            if is_linear and (coded := linear.coded(term, listed[:at], is_number)):
+                computed[term.name], origins[term.name] = coded, term.name
+            members += names if names[1:] and not is_linear else []
+    _refuse_repeats(variables + members)
+    return _multiplied_out(
+        replace(
+            design, variables=tuple(variables), computed=computed, joints=joints, origins=origins
+        )
+    )
+
+
+def _multiplied_out(design: ResolvedFormula) -> ResolvedFormula:
+    """With columns in place of each product whose factors' levels are known by now."""
+    products = {
+        name: linear.columns(members, design.learned)
+        for name, members in design.computed.items()
+        if name in design.origins and linear.is_ready(members, design.learned)
+    }
+    if not products:
+        return design
+    variables = [column for name in design.variables for column in products.get(name, [name])]
+    _refuse_repeats(variables)
+    computed = {name: x for name, x in design.computed.items() if name not in products}
+    origins = {name: x for name, x in design.origins.items() if name not in products}
+    for name, columns in products.items():
+        computed |= {column: (expression,) for column, expression in columns.items()}
+        origins |= dict.fromkeys(columns, design.origins[name])
+    return replace(design, variables=tuple(variables), computed=computed, origins=origins)
 
 
 def _refuse_repeats(names: list[Hashable]) -> None:

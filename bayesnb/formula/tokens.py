@@ -10,17 +10,21 @@ from bayesnb.core.errors import DataError
 
 # Anything beyond ASCII but a space may be part of a name, combining marks included.
 _LETTER = r"(?:[A-Za-z_.]|[^\x00-\x7f\s])"
+_NAME = rf"{_LETTER}(?:{_LETTER}|[0-9])*"
+_QUOTED = r"`(?:[^`\\]|\\.)*`"
 _TOKEN = re.compile(
     rf"""\s*(?:
     (?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?L?)
-    |(?P<name>{_LETTER}(?:{_LETTER}|[0-9])*)
-    |(?P<quoted>`(?:[^`\\]|\\.)*`)
+    |(?P<member>{_NAME}\$(?:{_NAME}|{_QUOTED}))
+    |(?P<name>{_NAME})
+    |(?P<quoted>{_QUOTED})
     |(?P<string>"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')
     |(?P<operator>%in%|%/%|%%|\*\*|//|&&|\|\||[<>=!]=|[-+*/^:~()\[\],<>=!&|%])
     |(?P<stray>\S))""",
     re.VERBOSE | re.DOTALL,
 )
 _SHOWN_AROUND = 60
+COMPUTE_FIRST = "Compute a column first."
 
 
 class Token(NamedTuple):
@@ -31,10 +35,9 @@ class Token(NamedTuple):
 
     @property
     def content(self) -> str:
-        """A name or string without its quotes."""
-        if self.kind in ("quoted", "string"):
-            return re.sub(r"""\\([\\`"'])""", r"\1", self.text[1:-1])
-        return self.text
+        """A name or string without its quotes; of `train$y`, the column's name."""
+        text = self.text.partition("$")[2] if self.kind == "member" else self.text
+        return re.sub(r"""\\([\\`"'])""", r"\1", text[1:-1]) if text[0] in "`\"'" else text
 
 
 def tokenize(text: str) -> list[Token]:
@@ -55,15 +58,11 @@ def tokenize(text: str) -> list[Token]:
             )
             raise syntax_error(problem, text, token.start, token.end)
         depth += (token.text in ("(", "[")) - (token.text in (")", "]"))
-        check_nesting(depth)
+        limits.enforce(
+            depth, limits.FORMULA_NESTING, "levels of nesting in the formula", COMPUTE_FIRST
+        )
         tokens.append(token)
     return tokens
-
-
-def check_nesting(depth: int) -> None:
-    limits.enforce(
-        depth, limits.FORMULA_NESTING, "levels of nesting in the formula", "Compute a column first."
-    )
 
 
 def syntax_error(problem: str, text: str, start: int, end: int) -> DataError:

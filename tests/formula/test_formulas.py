@@ -23,7 +23,12 @@ def raw(formula, data=DATA, new=NEW):
         ("f + .", "f x z n"),
         ("x + x + `x` + Q('x')", "x"),
         ("x + z - x", "z"),
-        ("x - (x - z) + n", "n"),
+        ("x + z - (x + z - z) + n", "z n"),
+        ("x + (z + x - x)", "x z"),
+        (". - c(x, z)", "n f"),
+        (". - c('x', 'f')", "z n"),
+        (". - y", "x z n f"),
+        ("d$x + d$`z`", "x z"),
         ("1 + x", "x"),
         ("x - 1", "x"),
         ("0 + x\n + z", "x z"),
@@ -123,3 +128,22 @@ def test_a_result_that_is_not_finite_names_term_and_row():
 def test_two_functions_of_one_column_are_said_to_count_twice():
     with pytest.warns(nb.BayesnbWarning, match="'z' counts twice"):
         nb.naive_bayes("y ~ z + log(z)", DATA)
+
+
+@pytest.mark.parametrize("right", ["x - z", ". - log(z)", "- z + .", "f:factor(n) - f"])
+def test_a_subtraction_without_effect_is_named(right):
+    with pytest.warns(nb.BayesnbWarning, match="Subtracting .* had no effect"):
+        nb.naive_bayes(f"y ~ {right}", DATA)
+
+
+def test_a_number_that_may_be_a_column_is_not_taken_for_the_intercept():
+    headerless = DATA.set_axis(range(5), axis=1)[[1, 2, 0]]
+    with pytest.raises(nb.DataError, match="`1` in backticks"):
+        nb.naive_bayes("`0` ~ . - 1", headerless)
+    assert list(nb.naive_bayes("`0` ~ . - `1` - 0", headerless).tables) == [2]
+
+
+def test_a_frame_s_name_before_a_column_is_dropped():
+    close(raw("train$y ~ log(train$z) + f"), raw("y ~ log(z) + f"))
+    with pytest.raises(nb.DataError, match="one data set"):
+        raw("train$y ~ test$z")

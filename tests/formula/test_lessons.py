@@ -5,27 +5,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from bayesnb.data.containers import as_table
-from bayesnb.formula.parser import parse_formula
-from bayesnb.formula.resolved import resolve
+from tests.formula.support import taught
 from tests.support import mixed
 
 DATA = mixed(200)
 
 
-def taught(formula, pieces):
-    tables = [as_table(piece) for piece in pieces]
-    design, passes = resolve(parse_formula(formula), [], tables)[0], 0
-    while lesson := design.next_lesson():
-        first, second = (lesson.summarise(table, None) for table in tables)
-        design, passes = lesson.learned(lesson.merge(first, second)), passes + 1
-    return design, passes
-
-
-def test_a_transform_inside_another_takes_a_pass_of_its_own():
-    design, passes = taught("y ~ cut(scale(z), 3) + scale(n)", [DATA[:70], DATA[70:]])
+def test_a_transform_inside_another_learns_after_it():
+    design = taught("y ~ cut(scale(z), 3) + scale(n)", DATA[:70], DATA[70:])
     scaled = (DATA.z - DATA.z.mean()) / DATA.z.std()
-    assert passes == 2
     np.testing.assert_allclose(design.learned["scale(Q('n'))"], [DATA.n.mean(), DATA.n.std()])
     np.testing.assert_allclose(
         design.learned["cut(scale(Q('z')), 3.0)"], [scaled.min(), scaled.max()]
@@ -34,7 +22,7 @@ def test_a_transform_inside_another_takes_a_pass_of_its_own():
 
 @pytest.mark.parametrize("state", [None, (), (1.0,), (0.0, 0.0), ("a", 1.0), (np.nan, 1.0)])
 def test_a_state_that_cannot_be_used_is_found(state):
-    design, _ = taught("y ~ scale(z)", [DATA[:70], DATA[70:]])
+    design = taught("y ~ scale(z)", DATA[:70], DATA[70:])
     design.check_learned()
     with pytest.raises(ValueError, match="state"):
         replace(design, learned={"scale(Q('z'))": state}).check_learned()
