@@ -163,7 +163,8 @@ class Evaluator:
     def joined(self, variables: Sequence[Variable], term: str) -> Factor:
         """One factor of the combinations that occur; missing where any member is."""
         first, *others = factors = [self._member(variable, term) for variable in variables]
-        codes, members = first.codes, [np.arange(len(first.levels))]
+        codes = first.codes
+        members: list[Ints] = [np.arange(len(first.levels))]
         for factor in others:
             size = len(factor.levels)
             keys = np.where(

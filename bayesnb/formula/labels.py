@@ -78,8 +78,8 @@ def as_character(x: Value) -> Factor:
 def nchar(x: Value) -> Floats:
     if not isinstance(x, Factor | list) and np.ndim(x) == 1 and pd.api.types.is_string_dtype(x):
         # Messages are all different, so sorting them into levels would only cost time.
-        lengths: Floats = pd.Series(x, copy=False).str.len().to_numpy(np.float64, na_value=np.nan)
-        return lengths
+        lengths = pd.Series(x, copy=False).str.len()
+        return np.asarray(lengths.to_numpy(np.float64, na_value=np.nan), np.float64)
     factor = as_factor(x)
     return np.array([*(len(as_text(x)) for x in factor.levels.labels), np.nan])[factor.codes]
 
@@ -167,7 +167,7 @@ def _positions(value: Value, levels: Levels) -> Floats:
     if (found < 0).any():
         stranger = show(factor.levels.labels[found.argmin()])
         raise ValueError(f"{stranger} is not one of the levels {show_all(levels.labels)}")
-    return np.append(found, np.nan)[factor.codes]
+    return np.array([*found, np.nan], np.float64)[factor.codes]
 
 
 ORDERINGS = {operator: _ordering(compare) for operator, compare in _ORDERINGS.items()}

@@ -29,8 +29,8 @@ class ResolvedFormula:
 
     A computed one is an expression, or several that are joined into one factor. `response` is
     None when the labels came apart from the data. `learned` is what transforms took from
-    the training data, and `edges` what quantile bins did. `origins` has the term of each column
-    that a linear model's product or polynomial became.
+    the training data. `origins` has the term of each column that a linear model's product or
+    polynomial became.
     """
 
     response: Variable | None
@@ -39,7 +39,6 @@ class ResolvedFormula:
     computed: dict[Hashable, tuple[Variable, ...]]
     joints: dict[str, tuple[Hashable, ...]]
     learned: dict[str, State] = field(default_factory=dict)
-    edges: dict[Hashable, tuple[float, ...]] = field(default_factory=dict)
     functions: Functions = field(default_factory=dict)
     origins: dict[Hashable, str] = field(default_factory=dict)
 

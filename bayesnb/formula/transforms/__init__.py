@@ -6,9 +6,9 @@ from bayesnb.formula.expression import Call, Node, walk
 from bayesnb.formula.transforms.base import Mergeable, State, Transform
 from bayesnb.formula.transforms.levels import AsNumber, Coding, MakeFactor
 from bayesnb.formula.transforms.poly import Poly
-from bayesnb.formula.transforms.scale_and_cut import Cut, Extent, Scale
+from bayesnb.formula.transforms.scale_and_cut import Cut, Scale
 
-__all__ = ["CONTRASTS", "INDICATORS", "TRANSFORMS", "Extent", "Mergeable", "State", "learners"]
+__all__ = ["CONTRASTS", "INDICATORS", "TRANSFORMS", "Mergeable", "State", "learners"]
 
 # A linear model wraps each factor of a product in one of these, to learn its levels.
 CONTRASTS, INDICATORS = ".contrasts", ".indicators"

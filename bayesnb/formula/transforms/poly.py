@@ -61,7 +61,8 @@ def _recurrence(points: Points, degree: int) -> tuple[Floats, Floats]:
     if not np.isfinite(squares):
         raise ValueError("its values are too large to square; divide them by a power of ten")
     values, basis = points.values - mean, [np.sqrt(points.masses() / total)]
-    centres, links = [], []
+    centres: list[float] = []
+    links: list[float] = []
     while True:
         following = values * basis[-1]
         centres.append(mean + following @ basis[-1])

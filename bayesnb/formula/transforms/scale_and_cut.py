@@ -41,9 +41,6 @@ class Extent:
         low, high = min(self.low, other.low), max(self.high, other.high)
         return Extent(self.moments.merge(other.moments), low, high)
 
-    def state(self, function: str) -> State:
-        return {"cut": Cut(), "scale": Scale()}[function].state(self)
-
 
 class Scale(Transform):
     """The state is the mean and the sd."""
@@ -62,7 +59,7 @@ class Scale(Transform):
         mean, sd = state
         if not np.isfinite(state).all():
             raise ValueError("its values are too large to square; divide them by a power of ten")
-        return (numbers(x) - mean) / sd
+        return (numbers(x) - float(mean)) / float(sd)
 
 
 class Cut(Transform):
