@@ -24,16 +24,18 @@ class Tally(Summary):
     counts: tuple[Floats, ...]
 
     def merge(self, other: Tally) -> Tally:
-        levels = tuple(map(Levels.union, self.levels, other.levels))
-        return Tally(levels, tuple(map(np.add, self._on(levels), other._on(levels))))
-
-    def _on(self, wider: tuple[Levels, ...]) -> list[Floats]:
-        return [
-            counts
-            if own.labels == levels.labels
-            else gather(counts, np.arange(len(counts)), own.exact_positions(levels.labels))
-            for own, counts, levels in zip(self.levels, self.counts, wider, strict=True)
-        ]
+        levels, counts = [], []
+        for j, (own, more) in enumerate(zip(self.counts, other.counts, strict=True)):
+            union, here, there = self.levels[j].joined(other.levels[j])
+            if union.labels is self.levels[j].labels:
+                total = own.copy()
+            else:
+                total = np.zeros((len(own), len(union)))
+                total[:, here] = own
+            total[:, there] += more
+            levels.append(union)
+            counts.append(total)
+        return Tally(tuple(levels), tuple(counts))
 
     def arranged(self, classes: Ints, columns: Ints) -> Tally:
         levels = tuple(self.levels[j] if j >= 0 else NO_LEVELS for j in columns)
