@@ -16,6 +16,7 @@ from bayesnb.evaluate.reliability import Reliability, reliability
 from bayesnb.evaluate.roc import Roc, roc
 from bayesnb.evaluate.tuning import Tuning, tune
 from bayesnb.families.kde.density import Density
+from bayesnb.loading import _unpickle as _unpickle
 from bayesnb.loading import load
 from bayesnb.plots.explanation import plot_explanation, plot_importance
 from bayesnb.plots.regions.functions import partimat, plot_regions

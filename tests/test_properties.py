@@ -158,19 +158,3 @@ def test_extreme_values_give_posteriors_or_a_clear_error(spec, size, where):
         assert re.search(r"'[^']*\b([xzn]|lda|qda|multinomial)\b[^']*'", str(error)), error  # noqa: PT017
     else:
         close(posteriors.sum(axis=1, skipna=False), np.ones(100), 1e-12)
-
-
-def test_a_dask_task_leaves_blas_one_thread():
-    import dask.dataframe as dd
-
-    seen = []
-
-    def spy(x):
-        seen.append(
-            min(own["num_threads"] for own in threadpool_info() if own["user_api"] == "blas")
-        )
-        return x
-
-    with threadpool_limits(2):
-        nb.naive_bayes("y ~ spy(z)", dd.from_pandas(varied(), 3))
-    assert set(seen) == {1}

@@ -1,1 +1,1 @@
-"""Models as JSON files that hold data only."""
+"""Models as data: JSON files and pickles, in the format of vignettes/model-file.rst."""

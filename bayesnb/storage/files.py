@@ -7,29 +7,31 @@ import json
 import os
 import shutil
 import uuid
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from bayesnb.core import limits
-from bayesnb.core.errors import DataError, show, show_all
-from bayesnb.formula.caller import foreign_names
+from bayesnb.core.errors import DataError, show
 from bayesnb.model.model import Model
-from bayesnb.storage.codec import decode, encode
-from bayesnb.storage.vetting import vetted_model
+from bayesnb.storage.document import write_document
+from bayesnb.storage.migrations import check_version
+from bayesnb.storage.own_code import OwnCode
+from bayesnb.storage.pickles import read_pickle
+from bayesnb.storage.schema import FORMAT_VERSION
 
-FORMAT_VERSION = 1
 _TOO_LARGE = "Use pickle for a model of that size."
+# Protocols from 2 on; and how 0 and 1 begin an object, a dict, a list or a tuple.
+_PICKLE_STARTS = (b"\x80", b"ccopy_reg\n", b"cbayesnb\n", b"(", b"}q", b"]q")
 
 
 def write_model(model: Model, result: str, path: str | os.PathLike[str]) -> None:
-    """`result` names the class that shows the model to its user."""
-    if foreign := foreign_names(model.recipe.nodes()):
-        raise DataError(
-            f"The model calls {show_all(foreign)}, and a model file holds no code. Use pickle, "
-            "or compute that column before the fit."
-        )
-    content = {"result": result, "recipe": encode(model.recipe), "digest": encode(model.digest)}
-    body = _canonical(content)
+    """`result` is the tag of the class that shows the model to its user."""
+    own = OwnCode()
+    body = _canonical(write_document(model, result, own))
+    for value in own.objects:
+        kind = type(value).__name__
+        raise DataError(f"A model file cannot hold {show(value)}, a {kind}. Use pickle.")
     head = {"format": "bayesnb", "format_version": FORMAT_VERSION, "sha256": _checksum(body)}
     text = f'{json.dumps(head)[:-1]},\n"model": {body}}}\n'
     limits.enforce(len(text), limits.MODEL_FILE_BYTES, "bytes in the model file", _TOO_LARGE)
@@ -60,16 +62,17 @@ def _replace(target: Path, text: str) -> None:
         partial.unlink(missing_ok=True)
 
 
-def read_model(path: str | os.PathLike[str]) -> tuple[Model, str]:
-    """The model, and the name of the class that showed it."""
+def read_file(path: str | os.PathLike[str], own: OwnCode, to_fit: Callable[[Any, int], Any]) -> Any:
+    """`to_fit` of the file's document and its version."""
     source = Path(path).expanduser()
     try:
         if _is_special(source):
             raise DataError("it is not a regular file.")
         limits.enforce(source.stat().st_size, limits.MODEL_FILE_BYTES, "bytes", _TOO_LARGE)
-        content = _content(source)
-        model = vetted_model(decode(content["recipe"]), decode(content["digest"]))
-        return model, str(content["result"])
+        content = source.read_bytes()
+        if content.startswith(_PICKLE_STARTS):
+            return read_pickle(content, own, to_fit)
+        return to_fit(*_document(content))
     except OSError:
         raise
     except DataError as error:
@@ -80,20 +83,17 @@ def read_model(path: str | os.PathLike[str]) -> tuple[Model, str]:
         raise DataError(f"Cannot load {source}: its model is not valid ({cause}).") from error
 
 
-def _content(source: Path) -> Any:
+def _document(content: bytes) -> tuple[Any, int]:
     try:
-        document = json.loads(source.read_bytes())
+        document = json.loads(content)
     except (ValueError, RecursionError) as error:
         raise DataError(f"it is cut short or is not JSON ({error}).") from None
     if not isinstance(document, dict) or document.get("format") != "bayesnb":
         raise DataError("it is not a bayesnb model file.")
-    if (version := document.get("format_version")) != FORMAT_VERSION:
-        newer = isinstance(version, int) and version > FORMAT_VERSION
-        advice = "a newer bayesnb wrote it, so upgrade" if newer else "no release wrote that"
-        raise DataError(f"its format_version is {show(version)}; {advice}.")
+    check_version(document.get("format_version"))
     if document.get("sha256") != _checksum(_canonical(document.get("model"))):
         raise DataError("it was edited or damaged after it was saved, so its checksum is wrong.")
-    return document["model"]
+    return document["model"], document["format_version"]
 
 
 def _canonical(content: Any) -> str:

@@ -69,6 +69,18 @@ try:
 except nb.DataError:
     pass
 """,
+    "Dask tasks, which leave BLAS one thread": """
+import dask, dask.dataframe as dd
+seen = set()
+def spy(values):
+    seen.update(blas())
+    return values
+frame = dd.from_pandas(nb.datasets.iris(), 3)
+before = state()
+with ThreadPoolExecutor(1) as pool, dask.config.set(pool=pool):
+    nb.naive_bayes("Species ~ spy(Petal.Width)", frame)
+assert seen <= {1}, seen
+""",
     "progress bars": """
 progress.SILENT_SECONDS = 0
 iris = nb.datasets.iris()

@@ -28,7 +28,7 @@ LABELS = {
     "integers": [-1, 2**62 + 1],
     "whole floats": [0.0, 1.0],
     "booleans": [False, True],
-    "bytes": [b"", b"\xff"],
+    "bytes": _objects(b"", b"\xff"),
     "mixed": [1, "a"],
     "floats": pd.Categorical([0.1, np.inf]),
     "ordered": pd.Categorical(["lo", "hi"], ["lo", "unused", "hi"], ordered=True),

@@ -85,12 +85,12 @@ def test_a_file_cut_short_anywhere(path):
     [
         (lambda text: text.replace('"laplace":0.0', '"laplace":1.0'), "edited"),
         (lambda text: text.replace('"sha256"', '"other"'), "edited"),
-        (lambda text: text.replace('"format_version": 1', '"format_version": 2'), "newer.*upgrade"),
-        (lambda text: text.replace('"format_version": 1', '"format_version": "1"'), "version"),
+        (lambda text: text.replace('"format_version": 2', '"format_version": 3'), "newer.*upgrade"),
+        (lambda text: text.replace('"format_version": 2', '"format_version": "2"'), "version"),
         (lambda text: '{"a": 1}', "not a bayesnb model"),
         (lambda text: "[]", "not a bayesnb model"),
         (lambda text: "[" * 200_000, "not JSON"),
-        (lambda text: "\x80\x04\x95", "not JSON"),
+        (lambda text: "\x89PNG", "not JSON"),
     ],
 )
 def test_a_wrong_file_is_named_with_the_cause(path, edit, cause):
@@ -109,21 +109,6 @@ def test_the_size_limit(path, monkeypatch, use):
     monkeypatch.setattr(limits, "MODEL_FILE_BYTES", 100)
     with pytest.raises(nb.DataError, match="limit is 100.*pickle"):
         use(path)
-
-
-def halved(values):
-    return values / 2
-
-
-@pytest.mark.parametrize(
-    ("formula", "subset"),
-    [("y ~ halved(z)", None), ("factor(halved(n) > 1) ~ z", None), ("y ~ z", "halved(n) < 9")],
-)
-def test_a_model_with_the_callers_function_is_refused_at_save(tmp_path, formula, subset):
-    fit = nb.naive_bayes(formula, DATA, subset=subset)
-    with pytest.raises(nb.DataError, match="halved.*pickle"):
-        fit.save(tmp_path / "fit.json")
-    assert not list(tmp_path.iterdir())
 
 
 def rewritten(path, old, new):
@@ -177,7 +162,7 @@ def test_a_signed_term_cannot_write_into_the_new_data(path):
 
 
 @pytest.mark.parametrize(
-    ("old", "new"), [("Moments", "os.system"), ("NaiveBayesFit", "LdaFit"), ("gaussian", "kde")]
+    ("old", "new"), [("moments", "os.system"), ("naive_bayes", "lda"), ("gaussian", "kde")]
 )
 def test_a_signed_file_cannot_choose_other_classes(path, old, new):
     with pytest.raises(nb.DataError, match="fit.json"):

@@ -16,7 +16,7 @@ TRIALS = 80
 STRANGE = [
     *(None, True, 0, -1, 2, 0.5, -0.5, 1e308, 1e-320, 10**400, "", "x", "f", "number", "factor"),
     *([], [[]], [1, 2], {}, {"float": ["nan"]}, {"float": ["inf"]}, {"mapping": [[], []]}),
-    *({"array": [[0], []]}, {"array": [[10**9, 0], []]}, {"expression": ["cut(x)"]}),
+    *("cut(x)", {"object": [0]}, {"enum": ["a", "b"]}, {"type": "own", "name": "kde"}),
 ]
 
 

@@ -1,8 +1,6 @@
 """What is loaded is what was saved."""
 
-import datetime
-import enum
-from decimal import Decimal
+import pickle
 
 import numpy as np
 import pandas as pd
@@ -13,37 +11,20 @@ from scipy import sparse
 import bayesnb as nb
 from bayesnb import r
 from tests.catalogue import SPECS, allow_warnings, each_spec, pieces, varied
+from tests.storage.labels import LABELS, Colour, labelled
+from tests.storage.support import exponential, half
 from tests.support import close
 
 DATA, NEW = varied(600), varied(80, seed=5)
-LABELS = {
-    "text": ["no", "Yes"],
-    "odd text": ['é"\\\n', "体重\U0001f600"],
-    "integers": [-1, 2**62 + 1],
-    "whole floats": [0.0, 1.0],
-    "booleans": [False, True],
-    "bytes": [b"a", b"\xff"],
-    "mixed": [1, "a"],
-    "floats": pd.Categorical([0.1, np.inf]),
-    "ordered": pd.Categorical(["lo", "hi"], ["lo", "unused", "hi"], ordered=True),
-    "tuples": pd.Categorical(pd.Index([(1, "a"), (2, "b")], tupleize_cols=False)),
-    "decimals": pd.Categorical([Decimal("1.10"), Decimal("2.5")]),
-    "dates": pd.Categorical([datetime.date(2020, 2, 29), datetime.date(1, 1, 1)]),
-    "times": pd.Categorical([datetime.time(9), datetime.time(17, 30, 0, 5)]),
-    "timestamps": pd.Categorical(pd.to_datetime(["2020-01-01", "2021-01-01"]).as_unit("ms")),
-    "zoned": pd.Categorical(pd.to_datetime(["2020-01-01", "2020-07-01"]).tz_localize("CET")),
-    "utc": pd.Categorical(pd.to_datetime(["2020-01-01", "2020-07-01"], utc=True)),
-    "durations": pd.Categorical(pd.to_timedelta([-1, 10**15 + 1])),
-    "periods": pd.Categorical(pd.period_range("2020Q1", periods=2, freq="Q")),
-    "intervals": pd.cut([0.5, 1.5], [-np.inf, 1, 2]),
-}
 
 
 @pytest.fixture
 def reloaded(tmp_path):
-    def reload(fit):
-        fit.save(tmp_path / "fit.json")
-        return nb.load(tmp_path / "fit.json")
+    """Through a pickle and then a file."""
+
+    def reload(fit, **own):
+        pickle.loads(pickle.dumps(fit)).save(tmp_path / "fit.json")
+        return nb.load(tmp_path / "fit.json", **own)
 
     return reload
 
@@ -51,7 +32,7 @@ def reloaded(tmp_path):
 def assert_same(got, want, new):
     assert (type(got), repr(got), got.nobs) == (type(want), repr(want), want.nobs)
     assert_series_equal(got.apriori, want.apriori, check_exact=True)
-    assert_series_equal(got.predict(new), want.predict(new))
+    assert got.predict(new).equals(want.predict(new))
     for options in {"type": "raw"}, {"type": "log", "threshold": 0.01}:
         assert_frame_equal(*(x.predict(new, **options) for x in (got, want)), check_exact=True)
 
@@ -107,13 +88,11 @@ def test_fits_in_r_spelling_keep_their_manners(reloaded):
     close(*(r.predict(fit, NEW)["posterior"] for fit in (reloaded(klar), klar)), 0)
 
 
-@pytest.mark.parametrize("name", LABELS)
+@pytest.mark.parametrize("name", [name for name in LABELS if name != "numpy scalars"])
 def test_labels_keep_their_type(name, reloaded):
-    labels = pd.Series(LABELS[name])
-    data = pd.DataFrame({"y": labels.array.take([0, 0, 0, 1, 1]), "x": [1.0, 2, 4, 6, 9]})
-    data["f"] = labels.astype("category").array.take([0, 0, 1, 1, 1])
+    data = labelled(name)
     fit = nb.naive_bayes("y ~ .", data)
-    loaded = reloaded(fit)
+    loaded = reloaded(fit, functions={"Colour": Colour})
     assert list(map(type, loaded.levels)) == list(map(type, fit.levels))
     assert list(map(repr, loaded.levels)) == list(map(repr, fit.levels))
     assert_frame_equal(loaded.tables["f"], fit.tables["f"])
@@ -127,12 +106,40 @@ def test_column_names_keep_their_type(reloaded):
     assert_same(reloaded(fit), fit, x)
 
 
-def test_a_label_that_json_cannot_hold_points_to_pickle(tmp_path):
-    colour = enum.Enum("colour", "red blue")
-    fit = nb.naive_bayes([1.0, 2, 4, 7], [colour.red] * 2 + [colour.blue] * 2)
-    with pytest.raises(nb.DataError, match="colour.*pickle"):
-        fit.save(tmp_path / "fit.json")
-    assert not list(tmp_path.iterdir())
+@pytest.mark.parametrize(
+    ("formula", "subset"),
+    [("y ~ half(z)", None), ("factor(half(n) > 1) ~ z", None), ("y ~ z", "half(n) < 3")],
+)
+def test_own_functions_are_saved_by_name(formula, subset, reloaded):
+    fit = nb.naive_bayes(formula, DATA, subset=subset)
+    with pytest.raises(nb.DataError, match=r"fit.json.*functions=\{'half': half\}"):
+        reloaded(fit)
+    loaded = reloaded(fit, functions={"half": half, "unused": print})
+    assert_same(loaded.update(NEW), fit.update(NEW), NEW)
+
+
+def test_own_families_are_saved_by_name_and_fields(reloaded):
+    fit = nb.naive_bayes("y ~ z + n", DATA, family={"z": exponential(2.0), "n": exponential()})
+    with pytest.raises(nb.DataError, match=r"fit.json.*families=\[exponential\]"):
+        reloaded(fit)
+    assert_same(reloaded(fit, families=[exponential]).update(NEW), fit.update(NEW), NEW)
+
+
+def test_an_own_family_with_one_of_our_names_is_kept_apart(reloaded, tmp_path):
+    class gaussian(exponential):
+        pass
+
+    fit = nb.naive_bayes("y ~ z + x", DATA, family={"z": gaussian()})
+    fit.save(tmp_path / "own.json")
+    assert_same(nb.load(tmp_path / "own.json", families=[gaussian]), fit, NEW)
+    ours = nb.naive_bayes("y ~ z + x", DATA)
+    assert_same(reloaded(ours, families=[gaussian]), ours, NEW)
+
+
+@pytest.mark.parametrize("own", [{"functions": [half]}, {"families": ["exponential"]}])
+def test_own_code_in_the_wrong_form(own, reloaded):
+    with pytest.raises(TypeError, match=f"as in {next(iter(own))}="):
+        reloaded(SPECS["gaussian"].fit(DATA), **own)
 
 
 @each_spec()

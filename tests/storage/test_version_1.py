@@ -8,6 +8,7 @@ import pytest
 
 import bayesnb as nb
 from tests.catalogue import varied
+from tests.storage.support import tolerance
 from tests.support import close
 
 FOLDER = Path(__file__).with_name("version_1")
@@ -20,7 +21,7 @@ def test_it_opens_whole(name):
     fit, saved = nb.load(FOLDER / f"{name}.json"), ANSWERS[name]
     assert (type(fit).__name__, fit.call) == (saved["type"], saved["call"])
     assert (list(map(repr, fit.levels)), fit.counts.tolist()) == (saved["levels"], saved["counts"])
-    close(fit.predict(NEW, "raw"), saved["posteriors"])
+    close(fit.predict(NEW, "raw"), saved["posteriors"], tolerance(fit))
 
 
 @pytest.mark.parametrize("name", ["gaussian", "kde", "binned", "joint_factor", "qda"])

@@ -1,0 +1,75 @@
+"""A model of every kind that a file can hold. Run as a module, it writes this version's files."""
+
+import json
+import pickle
+import warnings
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import bayesnb as nb
+from bayesnb import r
+from bayesnb.families import binned, categorical, kde
+from bayesnb.storage.schema import FORMAT_VERSION
+from tests.catalogue import SPECS, pieces, varied
+from tests.storage.support import exponential, half
+
+HERE = Path(__file__).parent
+DATA, NEW = varied(60), pd.read_csv(HERE / "version_1" / "new.csv")
+OWN = {"functions": {"half": half}, "families": [exponential]}
+_AWKWARD = DATA.assign(
+    y=pd.Categorical(["lone", *DATA["y"][1:]], ["a", "b", "c", "lone", "unused"]),
+    z=DATA["z"].mask(DATA["y"] == "a"),
+    f=DATA["f"].mask(DATA["y"] == "b"),
+    m=DATA["m"].mask(DATA["y"] == "b"),
+    n=1,
+    g=np.nan,
+)
+_BY_NAME = {
+    "z": kde(bw=0.7),
+    "x": binned(3),
+    "n": "poisson",
+    "g": categorical(m=2, p={"low": 0.7, "high": 0.3}),
+}
+_OPTIONS = {"weights": "n", "subset": "z < 9", "na_action": "omit", "laplace": 0.5}
+# Besides the catalogue's.
+_MORE = {
+    "e1071": lambda: r.naiveBayes("y ~ x + f", DATA, laplace=1),
+    "klaR": lambda: r.NaiveBayes("y ~ x + f", DATA, usekernel=True),
+    "options": lambda: nb.naive_bayes("y ~ x + f", DATA, {"a": 1, "b": 2, "c": 3}, **_OPTIONS),
+    "by_name": lambda: nb.naive_bayes("y ~ .", DATA, family=_BY_NAME, weights=1 + DATA["z"]),
+    "chunked_kde": lambda: nb.naive_bayes("y ~ x + z", pieces(DATA, 25), kernel=True),
+    "awkward": lambda: nb.naive_bayes("y ~ x + z + n + f + m", _AWKWARD, family={"m": "poisson"}),
+    "awkward_kde": lambda: nb.naive_bayes("y ~ x + n + g", _AWKWARD, kernel=True),
+    "own_code": lambda: nb.naive_bayes("y ~ half(x) + z", DATA, family={"z": exponential(1.0)}),
+}
+NAMES = [*SPECS, *_MORE]
+
+
+@cache
+def example(name):
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", nb.BayesnbWarning)
+        return SPECS[name].fit(DATA) if name in SPECS else _MORE[name]()
+
+
+def answers(fit):
+    return {
+        "type": type(fit).__name__,
+        "call": fit.call,
+        "posteriors": fit.predict(NEW, "raw").to_numpy().tolist(),
+        "updated": fit.update(NEW).predict(NEW, "raw").to_numpy().tolist(),
+    }
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore", nb.BayesnbWarning)
+    folder = HERE / f"version_{FORMAT_VERSION}"
+    folder.mkdir()
+    for name in NAMES:
+        example(name).save(folder / f"{name}.json")
+    (folder / "own_code.pickle").write_bytes(pickle.dumps(example("own_code"), 4))
+    recorded = json.dumps({name: answers(example(name)) for name in NAMES})
+    folder.with_name(f"{folder.name}_answers.json").write_text(recorded + "\n")

@@ -1,0 +1,73 @@
+"""The keys that we write are those of this version's files, and its manual names them all."""
+
+import dataclasses
+import pickle
+import re
+
+import pytest
+
+import bayesnb as nb
+from bayesnb.families.listed import BY_NAME
+from bayesnb.loading import RESULTS
+from bayesnb.model.spec import Spec
+from bayesnb.model.term import Term
+from bayesnb.model.training_summary import TrainingSummary
+from bayesnb.storage import schema
+from bayesnb.storage.codecs import Record
+from bayesnb.storage.values import FORMS
+from tests.catalogue import allow_warnings
+from tests.storage.examples import NAMES, OWN, answers, example
+from tests.storage.support import saved
+
+CHOICES = schema.FAMILIES.records | schema.SUMMARIES.records
+RECORDS = [*CHOICES.values(), *(x for x in vars(schema).values() if isinstance(x, Record))]
+# Fields that only a summary still being merged has.
+TRANSIENT = {"pending", "edges"}
+
+
+def keys(node, place=""):
+    """Each key, with the key or the type of the object that has it."""
+    if isinstance(node, list):
+        return {key for member in node for key in keys(member, place)}
+    if not isinstance(node, dict) or node.keys() <= {"float"}:
+        return set()
+    here = node.get("type", place)
+    return {pair for key, x in node.items() for pair in {(here, key), *keys(x, key)}}
+
+
+@pytest.fixture(scope="module")
+def written(tmp_path_factory):
+    return [saved(example(name), tmp_path_factory.mktemp("files") / "fit.json") for name in NAMES]
+
+
+def test_the_examples_have_every_result_family_and_summary(written):
+    assert {file["model"]["result"] for file in written} == set(RESULTS)
+    assert {place for place, key in keys(written) if key == "type"} == {*CHOICES, "own"}
+    assert set(BY_NAME.values()) <= set(schema.FAMILIES.tags)
+
+
+def test_no_field_is_left_out():
+    for record in RECORDS:
+        fields = {field.name for field in dataclasses.fields(record.kind)}
+        assert {name for name, _ in record.keys.values()} == fields - TRANSIENT, record.kind
+    # These three are spread over the document by hand.
+    assert len(dataclasses.fields(Spec)) == len(dataclasses.fields(TrainingSummary)) == 7
+    assert len(Term._fields) == 5
+
+
+def test_the_manual_names_every_key_and_type(written, pytestconfig):
+    manual = (pytestconfig.rootpath / "vignettes" / "model-file.rst").read_text("utf-8")
+    names = {key for place, key in keys(written) if key != "shift"}
+    names |= {*CHOICES, *RESULTS, *(form.tag for form in FORMS.values())}
+    assert names - set(re.findall(r"``(\w+)``", manual)) == set()
+
+
+@allow_warnings
+@pytest.mark.parametrize("name", NAMES)
+def test_each_kind_of_model_comes_back_whole(name, tmp_path):
+    fit = example(name)
+    fit.save(tmp_path / "fit.json")
+    for back in nb.load(tmp_path / "fit.json", **OWN), pickle.loads(pickle.dumps(fit)):
+        assert back._model.spec == fit._model.spec
+        assert (repr(back), answers(back)) == (repr(fit), answers(fit))
+        assert back.tidy().equals(fit.tidy())
