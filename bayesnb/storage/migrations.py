@@ -1,4 +1,4 @@
-"""Older documents brought up to date, JSON to JSON. Nothing here may depend on the model's code."""
+"""Older documents brought up to date, JSON to JSON, without building a model."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from bayesnb.core.errors import DataError, show
+from bayesnb.formula.version_1 import upgraded
 from bayesnb.storage.schema import FORMAT_VERSION
 
 _RESULTS = {
@@ -49,6 +50,21 @@ def _from_1(old: Any) -> Any:
         for name, inner in _pairs(design["edges"])
     ]
     counts, response = _array(digest["counts"]), design["response"]
+    functions, taught = design["functions"]["mapping"][0], dict(_pairs(design["learned"]))
+    learned: dict[str, Any] = {}
+
+    def respelt(text: str) -> str:
+        variable, states = upgraded(text, taught, functions)
+        learned.update(states)
+        return variable.text
+
+    expressions = {
+        "response": response and respelt(response["expression"][0]),
+        "computed": [
+            [name, [respelt(x["expression"][0]) for x in members]]
+            for name, members in _pairs(design["computed"])
+        ],
+    }
     return {
         "result": result,
         "call": recipe["call"],
@@ -57,22 +73,20 @@ def _from_1(old: Any) -> Any:
         "priors": None,
         "offsets": [0.0] * len(counts),
         "formula": {
-            "response": response and response["expression"][0],
+            **expressions,
             "response_name": design["response_name"],
             "variables": design["variables"],
-            "computed": [
-                [name, [x["expression"][0] for x in members]]
-                for name, members in _pairs(design["computed"])
-            ],
             "joints": _pairs(design["joints"]),
-            "learned": _pairs(design["learned"]),
-            "functions": design["functions"]["mapping"][0],
+            "learned": list(map(list, learned.items())),
+            "functions": functions,
+            "origins": [],
         },
         "kinds": [kinds[_key(name)] for name in design["variables"]],
         "terms": _terms(digest["parts"], design["variables"]),
         "training": {
             "options": {
-                **{x: options[x] for x in ("prior", "laplace", "weights", "subset", "na_action")},
+                **{x: options[x] for x in ("prior", "laplace", "weights", "na_action")},
+                "subset": options["subset"] and respelt(options["subset"]),
                 "by_kind": by_kind,
                 "overall": options["overall"] and _family(options["overall"]),
                 "by_name": by_name,

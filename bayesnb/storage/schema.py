@@ -136,6 +136,7 @@ FORMULA = Record(
     variables=LABELS,
     computed=pairs_of(LABEL, list_of(EXPRESSION)),
     joints=pairs_of(TEXT, LABELS),
+    origins=pairs_of(LABEL, TEXT),
     # Each transform's `is_sound` checks its state.
     learned=pairs_of(TEXT, VALUE),
     functions=Pair(_write_functions, lambda names, own: own.named(names)),

@@ -22,7 +22,7 @@ from tests.storage.support import saved
 CHOICES = schema.FAMILIES.records | schema.SUMMARIES.records
 RECORDS = [*CHOICES.values(), *(x for x in vars(schema).values() if isinstance(x, Record))]
 # Fields that only a summary still being merged has.
-TRANSIENT = {"pending", "edges"}
+TRANSIENT = {"pending"}
 
 
 def keys(node, place=""):
