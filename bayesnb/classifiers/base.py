@@ -246,26 +246,38 @@ class Fit(Immutable):
         """Titled tables that describe the fit better than its terms' own would."""
         return {}
 
-    def tidy(self) -> pd.DataFrame:
+    def tidy(self, level: float = 0.95) -> pd.DataFrame:
         """Every parameter in one long table, the priors first.
+
+        Parameters
+        ----------
+        level : float
+            The intervals' confidence level.
 
         Returns
         -------
         DataFrame
-            With columns term, family, class, parameter, level and estimate. `level` says what a
-            probability is of. A kernel density is given by its ``n`` and ``bw``.
+            With columns term, family, class, parameter, level, estimate, std_error, lower and
+            upper. The column ``level`` says what a probability is of. A kernel density is given by
+            its ``n`` and ``bw``.
+
+            Intervals are Wilson's for a probability, with smoothing counted as rows; Student's for
+            a mean or covariance; chi-squared for an sd or variance; and exact for a Poisson rate.
+            They take the family, and any bins, as given. What was not estimated from the class's
+            own rows has none.
 
         Examples
         --------
         >>> import bayesnb as nb
         >>> tidy = nb.naive_bayes("Species ~ Petal.Width", nb.datasets.iris()).tidy()
-        >>> tidy.loc[tidy["class"] == "setosa", ["term", "parameter", "estimate"]].round(3)
-                  term    parameter  estimate
-        0      (prior)  probability     0.333
-        3  Petal.Width         mean     0.246
-        4  Petal.Width           sd     0.105
+        >>> tidy[tidy["class"] == "setosa"].set_index("parameter").loc[:, "estimate":].round(3)
+                     estimate  std_error  lower  upper
+        parameter
+        probability     0.333      0.038  0.263  0.412
+        mean            0.246      0.015  0.216  0.276
+        sd              0.105      0.011  0.088  0.131
         """
-        return parameter_table(self._model)
+        return parameter_table(self._model, level)
 
     def plot(self, terms: Labels = None, *, prior: bool = False, ax: Where = None) -> Figure:
         """Draw each term's distribution in each class, and return the matplotlib Figure.

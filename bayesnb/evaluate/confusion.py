@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -12,11 +12,11 @@ from bayesnb.core.arrays import Floats, Ints
 from bayesnb.core.errors import DataError, Notes, show, show_all
 from bayesnb.core.immutable import Immutable
 from bayesnb.core.levels import Levels, near_match
+from bayesnb.core.types import Column, Where
 from bayesnb.data.crosstab import count_cells
 from bayesnb.display import html
-from bayesnb.evaluate.agreement import class_statistics, overall_statistics
+from bayesnb.evaluate.confusion_statistics import class_statistics, overall_statistics
 from bayesnb.evaluate.outcomes import (
-    Column,
     find_positive,
     predicted_by_actual,
     read_classes,
@@ -26,7 +26,6 @@ from bayesnb.evaluate.outcomes import (
 from bayesnb.plots import require_matplotlib
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 _CLASSES_SHOWN = 20
@@ -89,7 +88,7 @@ class ConfusionMatrix(Immutable):
         self,
         kind: Literal["heatmap", "counts", "both"] = "both",
         *,
-        ax: Axes | Sequence[Axes] | None = None,
+        ax: Where = None,
     ) -> Figure:
         """Draw the table as a "heatmap", actual beside predicted "counts", or "both".
 

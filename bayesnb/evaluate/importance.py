@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,8 @@ import pandas as pd
 from bayesnb.classifiers.naive_bayes import NaiveBayesFit
 from bayesnb.core.arrays import Floats
 from bayesnb.core.errors import Notes
+from bayesnb.core.types import Data, FormulaOrX, NaAction, Subset, Weights
+from bayesnb.evaluate.chance import expected_information
 from bayesnb.families.binned import binned
 from bayesnb.fitting.audit import audit
 from bayesnb.fitting.earlier_passes import learn
@@ -18,17 +21,17 @@ from bayesnb.fitting.train import prepare, summarize
 from bayesnb.model.model import Model
 from bayesnb.summaries.tally import Tally
 
-_MEASURES = ["information_gain", "gain_ratio", "gini_gain"]
+_MEASURES = ["adjusted_gain", "information_gain", "gain_ratio", "gini_gain"]
 
 
 def importance(
-    formula: Any,
-    data: Any,
+    formula: FormulaOrX,
+    data: Data,
     *,
-    bins: Any = 10,
-    weights: Any = None,
-    subset: Any = None,
-    na_action: str = "pass",
+    bins: int | Sequence[float] = 10,
+    weights: Weights = None,
+    subset: Subset = None,
+    na_action: NaAction = "pass",
     progress: bool = True,
 ) -> pd.DataFrame:
     """Rank predictors: ``importance(formula, data)`` or ``importance(x, y)``.
@@ -47,8 +50,11 @@ def importance(
     Returns
     -------
     DataFrame
-        A row for each predictor, the highest information gain first.
+        A row for each predictor, the highest adjusted gain first.
 
+        adjusted_gain
+            The information gain, less its mean if the classes were shuffled. Noise and identifiers
+            come out near 0, on either side. Weights count as frequencies.
         information_gain
             The mutual information with the class, in nats. It favours many levels.
         gain_ratio
@@ -60,11 +66,11 @@ def importance(
     --------
     >>> import bayesnb as nb
     >>> nb.importance("Survived ~ .", nb.datasets.titanic()).round(3)
-               information_gain  gain_ratio  gini_gain
+               adjusted_gain  information_gain  gain_ratio  gini_gain
     predictor
-    Sex                   0.099       0.190      0.091
-    Class                 0.041       0.032      0.038
-    Age                   0.004       0.023      0.004
+    Sex                0.098             0.099       0.190      0.091
+    Class              0.040             0.041       0.032      0.038
+    Age                0.004             0.004       0.023      0.004
     """
     notes = Notes()
     options = {"family": binned(bins), "weights": weights, "subset": subset, "na_action": na_action}
@@ -79,7 +85,7 @@ def importance(
     tables = {name: cast(Tally, term.summary).counts[0] for name, term in terms.items()}
     names, total = spec.formula.variables, summary.counts.sum()
     ranking = pd.DataFrame(
-        [_gains(tables[name] / total) for name in names],
+        [_gains(tables[name] / total, total) for name in names],
         pd.Index(names, name="predictor", tupleize_cols=False),
         _MEASURES,
     )
@@ -87,17 +93,18 @@ def importance(
     return ranking.sort_values(_MEASURES[0], ascending=False, kind="stable")
 
 
-def _gains(shares: Floats) -> tuple[float, float, float]:
+def _gains(shares: Floats, total: float) -> tuple[float, ...]:
     """`shares` is each class and level's part of all rows; the missing make up the rest."""
     shares = shares[np.ix_(shares.any(axis=1), shares.any(axis=0))]
     if min(shares.shape) < 2:
-        return 0.0, 0.0, 0.0
+        return (0.0,) * len(_MEASURES)
     levels, known = shares.sum(axis=0), shares.sum()
     given_level, overall = shares / levels, shares.sum(axis=1, keepdims=True) / known
     information = max(_sum_of_logs(shares, given_level / overall), 0.0)
     split = np.append(levels, 1 - known)
     gini = (levels * (given_level - overall) ** 2).sum()
-    return information, information / -_sum_of_logs(split, split), float(gini)
+    chance = known * expected_information(shares.sum(axis=1) * total, levels * total)
+    return information - chance, information, information / -_sum_of_logs(split, split), float(gini)
 
 
 def _sum_of_logs(weights: Floats, values: Floats) -> float:

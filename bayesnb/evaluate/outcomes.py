@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from numbers import Real
-from typing import Any, TypeAlias, TypeVar
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from bayesnb.core.arrays import Floats, Mask
 from bayesnb.core.errors import DataError, show, show_all, warn
@@ -18,7 +16,6 @@ from bayesnb.data.crosstab import side_by_side
 from bayesnb.data.rows import read_weights
 
 Read = TypeVar("Read")
-Column: TypeAlias = "ArrayLike | Sequence[Hashable]"
 
 
 def read_outcomes(
@@ -62,11 +59,6 @@ def predicted_by_actual(table: pd.DataFrame) -> pd.DataFrame:
     """Rows are predictions, unless the names of the axes say that it is the other way round."""
     rows, columns = (str(axis.name).lower() for axis in table.axes)
     return table.T if rows == "actual" or columns == "predicted" else table
-
-
-def check_level(level: float) -> None:
-    if not (isinstance(level, Real) and 0 < float(level) < 1):
-        raise ValueError(f"level is between 0 and 1, such as 0.95; not {show(level)}.")
 
 
 def read_classes(values: Any, name: str) -> Factor:

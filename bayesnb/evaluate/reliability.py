@@ -12,22 +12,21 @@ import pandas as pd
 from bayesnb.core.arrays import Floats
 from bayesnb.core.errors import DataError, show, show_all
 from bayesnb.core.immutable import Immutable
+from bayesnb.core.types import Column, Where
 from bayesnb.data.columns import read_numbers
 from bayesnb.display import html
 from bayesnb.evaluate.outcomes import (
-    Column,
-    check_level,
     check_probabilities,
     find_positive,
     read_outcomes,
     read_posteriors,
     warn_of_incomplete,
 )
+from bayesnb.families.uncertainty import check_level, of_share
 from bayesnb.plots import require_matplotlib
 from bayesnb.summaries.points import Points
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
     from matplotlib.typing import ColorType
 
@@ -74,7 +73,7 @@ class Reliability(Immutable):
         return float(np.average(gaps, weights=self._table["n"]))
 
     def plot(
-        self, *, ax: Axes | None = None, label: str | None = None, color: ColorType | None = None
+        self, *, ax: Where = None, label: str | None = None, color: ColorType | None = None
     ) -> Figure:
         """Draw observed against predicted rates. `ax`, `label` and `color` are as in `Roc.plot`.
 
@@ -86,7 +85,7 @@ class Reliability(Immutable):
         [0.0, 0.5]
         """
         require_matplotlib()
-        from bayesnb.plots.evaluation import Style, plot_reliability
+        from bayesnb.plots.curves import Style, plot_reliability
 
         style = Style(self._positive, self._position, label, color)
         return plot_reliability(self._table, self.calibration_error, style, ax)
@@ -151,8 +150,6 @@ def reliability(
     1     38       0.84      0.50
     2    397       1.00      0.94
     """
-    from statsmodels.stats.proportion import proportion_confint
-
     check_level(level)
     stated, classes = posteriors, None
     if positive is None or np.shape(posteriors)[1:] not in ((), (1,)):
@@ -179,13 +176,13 @@ def reliability(
     where, masses = _inner_edges(bins, points).searchsorted(points.values), points.masses()
     sums = np.array([np.bincount(where, masses * x) for x in (1, points.values, happened)])
     n, expected, found = sums[:, sums[0] > 0]
-    lower, upper = proportion_confint(found, n, 1 - level, method="wilson")
+    _, lower, upper = of_share(found / n, n, level)
     table = {
         "n": n if (n % 1).any() else n.astype(np.int64),
         "predicted": expected / n,
         "observed": found / n,
-        "lower": np.where(found > 0, lower, 0),
-        "upper": np.where(found < n, upper, 1),
+        "lower": lower,
+        "upper": upper,
     }
     warn_of_incomplete(incomplete)
     return Reliability(

@@ -2,30 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
 from bayesnb.classifiers.base import Fit
 from bayesnb.classifiers.listed import result_class
-from bayesnb.core.errors import Notes, show, show_all
+from bayesnb.core.errors import Notes, show
 from bayesnb.core.immutable import Immutable
 from bayesnb.core.progress import tracked
+from bayesnb.core.types import FormulaOrX, Frame, Where
 from bayesnb.data.sources import naming
 from bayesnb.display import html
 from bayesnb.evaluate.cross_validation import validate
-from bayesnb.fitting.options import read_options
+from bayesnb.evaluate.metrics import STANDARD, MetricLike, read_metric
+from bayesnb.evaluate.resampling import FoldsLike, Resampling, Seed
+from bayesnb.fitting.options import ROW_OPTIONS
 from bayesnb.fitting.train import fit_spec, prepare
 from bayesnb.plots import require_matplotlib
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_HIGHER_IS_BETTER = {"accuracy": True, "kappa": True, "log_loss": False, "brier": False}
+Grid: TypeAlias = "Mapping[str, Iterable[object]] | Iterable[Mapping[str, object]] | pd.DataFrame"
+
+_NOT_TAKEN = "n/a"
 
 
 class Tuning(Immutable):
@@ -42,24 +47,26 @@ class Tuning(Immutable):
     metric: str
     best: Fit
     _settings: list[dict[str, Any]]
+    _options: pd.DataFrame
     _scores: pd.DataFrame
 
     @property
     def table(self) -> pd.DataFrame:
-        """A row for each setting, best first: its options, its scores over all rows, and the
-        standard error of `metric` across folds."""
-        names = dict.fromkeys(name for setting in self._settings for name in setting)
-        settings = deepcopy(self._settings)
-        columns = {x: pd.Series([one.get(x) for one in settings], dtype=object) for x in names}
-        table = pd.concat([pd.DataFrame(columns).infer_objects(), self._scores], axis=1)
+        """A row for each setting, best first: its options, then its scores over all rows.
+
+        An option that a setting leaves out shows its default, or "n/a" if the method has no such
+        option. ``<metric>_se`` is the standard error of the folds' mean, which takes no credit for
+        repeats; `compare` tests two settings. Any that failed come last, with their ``error``.
+        """
+        table = pd.concat([self._options, self._scores], axis=1)
         return table.set_axis(pd.RangeIndex(1, len(table) + 1, name="rank")).copy()
 
     @property
     def best_options(self) -> dict[str, Any]:
-        """The setting in the first row of `table`."""
+        """The setting in the first row of `table`, as the grid gave it."""
         return deepcopy(self._settings[0])
 
-    def plot(self, *, ax: Any = None) -> Figure:
+    def plot(self, *, ax: Where = None) -> Figure:
         """Draw each setting's `metric` and its standard error, on a new Figure or on `ax`.
 
         Examples
@@ -74,37 +81,54 @@ class Tuning(Immutable):
 
         return plot_tuning(self._scores, self._settings, self.metric, ax)
 
-    def _repr_html_(self) -> str:
+    def _shown(self) -> tuple[str, pd.DataFrame, list[str]]:
+        """The title, the settings that ran with their options as text, and the failures."""
+        table = self.table
+        for name in self._options.select_dtypes(exclude="number"):
+            table[name] = [str(getattr(x, "__name__", x)) for x in table[name]]
+        errors = table.pop("error").tolist() if "error" in table else []
+        failures = [f"Failed: {error}" for error in errors if error]
         title = f"Settings ranked by cross-validated {self.metric}"
-        return html.card(title, html.table(self.table, rows=20, columns=20))
+        return title, table.iloc[: len(table) - len(failures)], failures
+
+    def _repr_html_(self) -> str:
+        title, table, failures = self._shown()
+        return html.card(title, html.table(table, rows=20, columns=20), *map(html.note, failures))
 
     def __repr__(self) -> str:
-        table = self.table.to_string(max_rows=20, float_format="{:.4g}".format)
-        return f"Settings ranked by cross-validated {self.metric}\n\n{table}"
+        title, table, failures = self._shown()
+        text = table.to_string(max_rows=20, max_colwidth=60, float_format="{:.4g}".format)
+        return "\n\n".join([title, text, *failures])
 
 
 def tune(
-    formula: Any,
-    data: Any,
-    grid: Any,
-    folds: Any = 10,
-    seed: Any = None,
+    formula: FormulaOrX,
+    data: Frame,
+    grid: Grid,
+    folds: FoldsLike = 10,
+    seed: Seed = None,
     *,
-    metric: str = "accuracy",
+    repeats: int = 1,
+    metric: MetricLike = "accuracy",
     progress: bool = True,
-    **fit_options: Any,
+    **fit_options: object,
 ) -> Tuning:
     """Cross-validate each setting on the same folds, and refit the best.
 
+    A setting that cannot be fitted is reported in a warning and in the table, and the rest go on.
+
     Parameters
     ----------
-    formula, data, folds, seed, progress
+    formula, data, folds, seed, repeats, progress
         As for `cross_validate`.
     grid : mapping or list of mappings
         A list of values for each option, to try every combination; or the settings one by one.
-        ``method`` is an option too.
-    metric : {"accuracy", "kappa", "log_loss", "brier"}
-        What to rank by. Ties go to the lower log loss, then to the earlier setting.
+        ``method`` and ``formula`` are options too; every formula needs the same response.
+    metric : str or function
+        What to rank by: "accuracy", "kappa", "log_loss", "brier", "auc", "balanced_accuracy" (the
+        classes' mean recall) or "f1" (their mean F1). Or ``metric(actual, posteriors)``, which is
+        given a Series and a frame, and ``sample_weight=`` if there are weights; higher is better,
+        and its column is called "score". Ties go to the lower log loss, then the earlier setting.
     **fit_options
         Options that every setting shares.
 
@@ -124,39 +148,52 @@ def tune(
     2           1     0.620
     3           0     0.621
     """
-    if metric not in _HIGHER_IS_BETTER:
-        raise ValueError(f"metric is one of {show_all(_HIGHER_IS_BETTER)}; not {show(metric)}.")
-    settings, notes = _settings(grid, fit_options), Notes()
-    calls = [_call(fit_options | setting) for setting in settings]
-    fixed_seed = (
-        seed if isinstance(seed, int | np.integer) else np.random.default_rng(seed).integers(2**63)
-    )
-    rows = []
-    for setting, (method, options) in zip(
-        settings, tracked(calls, "settings", progress), strict=True
-    ):
-        with naming(f"the setting {show(setting)}"):
-            result = validate(formula, data, folds, fixed_seed, method, False, options, notes)
-        rows.append({**result.overall.to_dict(), f"{metric}_se": result.scores[metric].sem()})
-    scores = pd.DataFrame(rows)
-    first = scores[metric].round(12) * (-1 if _HIGHER_IS_BETTER[metric] else 1)
-    order = np.lexsort([scores["log_loss"].round(12), first])
-    method, options = calls[order[0]]
-    kind = result_class(method)
-    best = kind(fit_spec(*prepare(kind.method, formula, data, options, notes), notes))
+    goal, settings = read_metric(metric), _settings(grid, fit_options)
+    shared = {"formula": formula, "method": "naive_bayes", **fit_options}
+    resampling, notes = Resampling(folds, repeats, seed), Notes()
+    rows: list[dict[str, Any]] = []
+    errors: list[Exception] = []
+    for setting in tracked(settings, "settings", progress):
+        try:
+            with naming(f"the setting {show(setting)}"):
+                kind, own_formula, options = _call(shared | setting)
+                result = validate(
+                    kind.method, own_formula, data, options, resampling, own := Notes()
+                )
+        except (TypeError, ValueError) as error:
+            errors.append(error)
+            cause = str(error) if show(setting) in str(error) else f"In {show(setting)}: {error}"
+            notes.add("Some settings failed, and are ranked last. {}", cause)
+            rows.append({"error": cause})
+            continue
+        notes.include(own)
+        scores = result._pooled(STANDARD if goal in STANDARD else [*STANDARD, goal])
+        spread = result.score(metric).sem() * len(result._runs) ** 0.5
+        rows.append({**scores.to_dict(), f"{goal.name}_se": spread, "error": ""})
+    if len(errors) == len(settings):
+        raise errors[0]
+    table = pd.DataFrame(rows)
+    causes, merit = table.pop("error"), table[goal.name].round(12) * (-1 if goal.is_loss else 1)
+    order = np.lexsort([table["log_loss"].round(12), -merit, causes != ""])
+    kind, own_formula, options = _call(shared | settings[order[0]])
+    best = kind(fit_spec(*prepare(kind.method, own_formula, data, options, notes), notes))
     notes.emit()
+    ranked = deepcopy([settings[i] for i in order])
     return Tuning(
-        metric=metric,
+        metric=goal.name,
         best=best,
-        _settings=deepcopy([settings[i] for i in order]),
-        _scores=scores.iloc[order].reset_index(drop=True),
+        _settings=ranked,
+        _options=_with_defaults(ranked, shared, [name for one in settings for name in one]),
+        _scores=(table.assign(error=causes) if errors else table)
+        .take(order)
+        .reset_index(drop=True),
     )
 
 
-def _settings(grid: Any, shared: Mapping[str, Any]) -> list[dict[str, Any]]:
+def _settings(grid: Any, shared: Mapping[str, object]) -> list[dict[str, Any]]:
     if isinstance(grid, Mapping):
         for name, values in grid.items():
-            if isinstance(values, str | Mapping) or not hasattr(values, "__len__"):
+            if isinstance(values, str | Mapping) or not isinstance(values, Iterable):
                 raise TypeError(f"grid needs a list of values for {name!r}, not {show(values)}.")
         grid = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
     settings: list[Any] = list(grid.to_dict("records") if isinstance(grid, pd.DataFrame) else grid)
@@ -168,8 +205,23 @@ def _settings(grid: Any, shared: Mapping[str, Any]) -> list[dict[str, Any]]:
     return [dict(setting) for setting in settings]
 
 
-def _call(setting: dict[str, Any]) -> tuple[str, dict[str, Any]]:
-    """The method and its options, checked before any fold is fitted."""
-    method = setting.pop("method", "naive_bayes")
-    read_options(result_class(method).method, setting)
-    return method, setting
+def _call(arguments: dict[str, Any]) -> tuple[type[Fit], object, dict[str, Any]]:
+    return result_class(arguments.pop("method")), arguments.pop("formula"), arguments
+
+
+def _with_defaults(
+    settings: list[dict[str, Any]], shared: dict[str, Any], names: list[str]
+) -> pd.DataFrame:
+    def completed(setting: dict[str, Any]) -> dict[str, Any]:
+        try:
+            defaults = result_class((shared | setting)["method"]).method.defaults
+        except ValueError:
+            defaults = {}
+        return {**ROW_OPTIONS, **defaults, **shared, **setting}
+
+    rows, columns = list(map(completed, settings)), {}
+    for name in dict.fromkeys(names):
+        column = pd.Series([row.get(name, _NOT_TAKEN) for row in rows], dtype=object)
+        # Inferring a type would turn None into NaN.
+        columns[name] = column if column.isna().any() else column.infer_objects()
+    return pd.DataFrame(columns, pd.RangeIndex(len(rows)))

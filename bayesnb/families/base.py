@@ -83,6 +83,10 @@ class Family(ABC):
     def merge(self, first: Any, second: Any) -> Any:
         return first.merge(second)
 
+    def finished(self, summary: Any) -> Any:
+        """The summary that a model keeps, without what was held only for further merging."""
+        return summary
+
     @abstractmethod
     def estimate(self, summary: Any, context: Context) -> Estimate:
         """Apply smoothing and the rules for awkward data to a finished summary."""
@@ -173,6 +177,10 @@ class Estimate(ABC):
     @abstractmethod
     def parameters(self, j: int) -> Parameters:
         """What `tidy` lists."""
+
+    def uncertainty(self, level: float) -> Sequence[Floats] | None:
+        """For each term: the errors, lower ends and upper ends of its `parameters`, if any."""
+        return None
 
     def table(self, j: int) -> Any:
         """What `fit.tables` shows."""

@@ -15,6 +15,7 @@ from bayesnb.families.numeric import Adder, NumericEstimate, sum_counts
 from bayesnb.families.pictures import Bars, Picture
 from bayesnb.families.repairs import log_cells, pool_absent
 from bayesnb.families.support import Support
+from bayesnb.families.uncertainty import by_term, counted, of_share
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.sums import Sums
 
@@ -61,6 +62,7 @@ class _BernoulliEstimate(NumericEstimate):
         count, present = pool_absent(sums.count, sums.total, context)
         # Fractional weights do not cancel exactly.
         absent = np.where(count - present > 1e-12 * count, count - present, 0)
+        self._trials = counted(sums.count) + 2 * laplace
         self._chances = [(cells + laplace) / (count + 2 * laplace) for cells in (absent, present)]
         (log_absent, _), (log_present, self.unseen) = (
             log_cells(chances, count, context) for chances in self._chances
@@ -72,6 +74,9 @@ class _BernoulliEstimate(NumericEstimate):
 
     def parameters(self, j: int) -> Parameters:
         return Parameters(np.column_stack([p[:, j] for p in self._chances]), [0, 1], True)
+
+    def uncertainty(self, level: float) -> Sequence[Floats]:
+        return by_term(*(of_share(chances, self._trials, level) for chances in self._chances))
 
     def picture(self, j: int) -> Picture:
         return Bars(self.table(j).set_axis(["absent", "present"], axis=1))

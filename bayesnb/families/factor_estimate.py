@@ -16,6 +16,7 @@ from bayesnb.families.base import Context, Estimate, Parameters, Scorer
 from bayesnb.families.matching import matched_codes
 from bayesnb.families.pictures import Bars, Picture
 from bayesnb.families.repairs import NO_EVIDENCE, POOLED, log_cells
+from bayesnb.families.uncertainty import counted, of_share
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.tally import Tally
 
@@ -121,6 +122,13 @@ class FactorEstimate(Estimate):
     def parameters(self, j: int) -> Parameters:
         levels = self._tally.levels[j].index(self.context.names[j])
         return Parameters(self._probabilities[j], levels, True)
+
+    def uncertainty(self, level: float) -> Sequence[Floats]:
+        widths = list(map(len, self._added))
+        rows = counted(np.column_stack([counts.sum(axis=1) for counts in self._tally.counts]))
+        trials = (rows + [added.sum() for added in self._added]).repeat(widths, axis=1)
+        every = of_share(np.hstack(self._probabilities), trials, level)
+        return np.split(every, np.cumsum(widths)[:-1], axis=2)
 
     def picture(self, j: int) -> Picture:
         return Bars(self.table(j), ordered=self._tally.levels[j].ordered)

@@ -15,6 +15,7 @@ from bayesnb.data.table import Table
 from bayesnb.families.base import Context, Family, Parameters, number_option
 from bayesnb.families.numeric import Adder, NumericEstimate, summarize_blocks
 from bayesnb.families.repairs import class_spreads
+from bayesnb.families.uncertainty import by_term, of_mean, of_sd
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.moments import Moments
 
@@ -131,6 +132,13 @@ class NormalEstimate(NumericEstimate):
     def parameters(self, j: int) -> Parameters:
         values = np.column_stack([self.spreads.mean[:, j], self.spreads.sd[:, j]])
         return Parameters(values, list(self.parameter_names))
+
+    def uncertainty(self, level: float) -> Sequence[Floats]:
+        moments = self._moments
+        df = np.where((moments.count > 1) & (moments.squares > 0), moments.count - 1, np.nan)
+        variance = moments.squares / df
+        mean = of_mean(moments.mean, np.sqrt(variance / moments.count), df, level)
+        return by_term(mean, of_sd(variance, df, level))
 
     def grid(self, j: int) -> Floats | None:
         return self.spreads.grid(j, self.context.present)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from math import log, pi
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from bayesnb.families.base import Context, Estimate, Parameters, Scorer
 from bayesnb.families.matching import matched_codes
 from bayesnb.families.pictures import Normals, Picture
 from bayesnb.families.repairs import refuse_extreme
+from bayesnb.families.uncertainty import of_mean, of_variance
 from bayesnb.summaries.scatter import Scatter, width
 
 # Columns are collinear when their correlation matrix has an eigenvalue below this.
@@ -45,6 +46,7 @@ class JointEstimate(Estimate):
         self._centre = count @ self.means[self._classes] / count.sum()
         products = scatter.products[:, self._axes[:, None], self._axes]
         freedom = np.array([count.sum() - len(count)]) if self._pooled else count - 1
+        self._freedom = freedom
         self._refuse_too_few(freedom)
         self.covariances = (products if self._pooled else products[self._classes]) / freedom[
             :, None, None
@@ -182,6 +184,23 @@ class JointEstimate(Estimate):
             for a, b in zip(first, second, strict=True)
         ]
         return Parameters(np.hstack([self.means, covariances]), columns)
+
+    def uncertainty(self, level: float) -> Sequence[Floats]:
+        first, second = np.triu_indices(len(self._axes))
+        values = self.parameters(0).values[self._classes]
+        means, products = np.split(values, [len(self._axes)], axis=1)
+        is_variance, df = first == second, self._freedom[:, None]
+        variances = products[:, is_variance]
+        errors = np.sqrt((products**2 + variances[:, first] * variances[:, second]) / df)
+        parts = [
+            of_mean(means, np.sqrt(variances / self._count[:, None]), df, level),
+            np.where(
+                is_variance, of_variance(products, df, level), of_mean(products, errors, df, level)
+            ),
+        ]
+        whole = np.full((3, len(self.means), values.shape[1]), np.nan)
+        whole[:, self._classes] = np.concatenate(parts, axis=2)
+        return [whole]
 
     def picture(self, j: int) -> Picture:
         matrices = np.cumsum(self.context.present) - 1

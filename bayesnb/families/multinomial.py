@@ -15,6 +15,7 @@ from bayesnb.families.numeric import Adder, NumericEstimate, sum_counts
 from bayesnb.families.pictures import Bars, Picture
 from bayesnb.families.repairs import log_cells, pool_absent, refuse_extreme
 from bayesnb.families.support import Support
+from bayesnb.families.uncertainty import counted, of_share
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.sums import Sums
 
@@ -60,6 +61,7 @@ class _MultinomialEstimate(NumericEstimate):
         super().__init__(context)
         totals, whole = sums.total, replace(context, names=[context.term])
         tokens = totals.sum(axis=1, keepdims=True)
+        self._trials = counted(tokens) + laplace * totals.shape[1]
         refuse_extreme(tokens.sum(axis=0), whole)
         if not laplace:
             tokens, totals = pool_absent(tokens, totals, whole)
@@ -75,6 +77,9 @@ class _MultinomialEstimate(NumericEstimate):
 
     def parameters(self, j: int) -> Parameters:
         return Parameters(self._shares, pd.Index(self.context.names, tupleize_cols=False), True)
+
+    def uncertainty(self, level: float) -> Sequence[Floats]:
+        return [of_share(self._shares, self._trials, level)]
 
     def picture(self, j: int) -> Picture:
         return Bars(self.table(j), "columns")

@@ -14,6 +14,7 @@ from bayesnb.families.base import Context, Family, Parameters, Smoothed
 from bayesnb.families.numeric import Adder, NumericEstimate, sum_counts
 from bayesnb.families.repairs import NO_EVIDENCE, pool_absent
 from bayesnb.families.support import Support
+from bayesnb.families.uncertainty import by_term, counted, of_rate
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.sums import Sums
 
@@ -59,6 +60,7 @@ class _PoissonEstimate(NumericEstimate):
     def __init__(self, sums: Sums, context: Context, laplace: float) -> None:
         super().__init__(context)
         count, total = pool_absent(sums.count, sums.total, context)
+        self._count = sums.count
         self._rate = (total + laplace) / count
         # Zeros throughout say nothing of the class, though half a count would tell sizes apart.
         idle = np.logical_not((self._rate > 0).any(axis=0))
@@ -77,6 +79,9 @@ class _PoissonEstimate(NumericEstimate):
 
     def parameters(self, j: int) -> Parameters:
         return Parameters(self._rate[:, j, None], ["lambda"])
+
+    def uncertainty(self, level: float) -> Sequence[Floats]:
+        return by_term(of_rate(self._rate, counted(self._count), level))
 
     def grid(self, j: int) -> Floats | None:
         rates = self._scored[j, self.context.present]

@@ -19,6 +19,15 @@ Prior = str | Shares
 _RULES = ("proportional", "uniform", "smoothed")
 
 
+class _OfWhole(tuple[tuple[Hashable, float], ...]):
+    """Shares that suit all the rows, given to a model of only some."""
+
+
+def for_parts(prior: Shares, classes: Levels, counts: Floats) -> Shares:
+    """`prior`, checked on these `counts`, for models of some rows, which may lack a class."""
+    return _OfWhole(zip(classes.labels, class_priors(prior, classes, counts, 0), strict=True))
+
+
 def read_prior(prior: Any) -> Prior:
     if prior is None:
         return "proportional"
@@ -45,6 +54,9 @@ def class_priors(prior: Prior, classes: Levels, counts: Floats, laplace: float) 
     if isinstance(prior, str):
         weights = rule_weights(prior, counts, laplace)
     else:
+        if isinstance(prior, _OfWhole):
+            met = {label for label, count in zip(classes.labels, counts, strict=True) if count}
+            prior = tuple(share for share in prior if share[0] in met)
         weights = _by_label(labelled_prior(prior, classes), classes, counts)
         for k in np.flatnonzero((weights > 0) & (counts == 0)):
             label = show(classes.labels[k])

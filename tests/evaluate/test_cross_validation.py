@@ -1,7 +1,8 @@
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn import metrics
+from sklearn import metrics, model_selection
+from sklearn.naive_bayes import GaussianNB
 
 import bayesnb as nb
 from bayesnb.evaluate import held_out
@@ -44,7 +45,7 @@ def test_an_outlier_a_rare_level_and_a_rare_class_do_not_leak(folds, options):
 
 
 def test_leave_one_out_refits_no_ordinary_row(monkeypatch):
-    monkeypatch.setattr(held_out, "digest_rows", pytest.fail)
+    monkeypatch.setattr(held_out, "summarize_rows", pytest.fail)
     assert len(nb.cross_validate("y ~ .", varied(5000), "loo").predicted) == 5000
 
 
@@ -67,7 +68,11 @@ def test_scores_are_scikit_learns(classes):
             metrics.cohen_kappa_score(rows["y"], predicted),
             metrics.log_loss(rows["y"], posterior),
             squares / 2 if len(classes) == 2 else squares,
+            np.mean([metrics.roc_auc_score(rows["y"] == k, posterior[k]) for k in classes]),
         ]
+        close(result.score("f1")[fold], metrics.f1_score(rows["y"], predicted, average="macro"))
+        balanced = metrics.balanced_accuracy_score(rows["y"], predicted)
+        close(result.score("balanced_accuracy")[fold], balanced)
         close(result.scores.loc[fold], want)
     close(result.confusion.table, metrics.confusion_matrix(data["y"], result.predicted).T)
 
@@ -85,21 +90,84 @@ def test_bad_folds_are_refused(folds):
         nb.cross_validate("Species ~ .", IRIS, folds)
 
 
-@pytest.mark.parametrize(("metric", "ascending"), [("kappa", False), ("brier", True)])
-def test_tune_ranks_settings_on_the_same_folds_and_refits_the_best(metric, ascending):
-    data, grid = varied(), {"kernel": [False, True], "laplace": [0, 50]}
-    result = nb.tune("y ~ .", data, grid, 5, seed=3, metric=metric, prior="uniform")
-    table = result.table
-    assert len(table) == 4
-    assert table[metric].tolist() == table[metric].sort_values(ascending=ascending).tolist()
-    for row in table.to_dict("records"):
-        options = {name: row[name] for name in grid}
-        alone = nb.cross_validate("y ~ .", data, 5, 3, prior="uniform", **options)
-        assert row[metric] == alone.overall[metric]
-    best = nb.naive_bayes("y ~ .", data, "uniform", **result.best_options)
-    close(result.best.predict(data, "raw"), best.predict(data, "raw"))
+def test_each_repeat_is_a_cross_validation_of_its_own():
+    result = nb.cross_validate("Species ~ .", IRIS, 4, 1, repeats=3)
+    each = [nb.cross_validate("Species ~ .", IRIS, folds) for _, folds in result.folds.items()]
+    assert result.folds[0].equals(nb.cross_validate("Species ~ .", IRIS, 4, 1).folds)
+    assert not result.folds[0].equals(result.folds[1])
+    assert result.scores.index.names == ["repeat", "fold"]
+    close(result.scores, pd.concat(x.scores for x in each))
+    close(result.overall, sum(x.overall for x in each) / 3)
+    close(result.posterior, sum(x.posterior for x in each) / 3)
+    close(result.confusion.table, sum(x.confusion.table for x in each) / 3)
+    close(nb.cross_validate("Species ~ .", IRIS, result.folds).scores, result.scores)
+    assert f"{result.scores['kappa'].std():.4f}" in repr(result)
 
 
-def test_tune_shares_its_folds_without_a_seed():
-    table = nb.tune("y ~ .", varied(), [{"laplace": 1}] * 3).table
-    assert table["log_loss"].nunique() == 1
+@pytest.mark.parametrize("as_pairs", [False, True])
+def test_a_splitter_gives_scikit_learns_scores(as_pairs):
+    x, y = IRIS.iloc[::-1, :4], IRIS["Species"][::-1]
+    splitter = model_selection.RepeatedStratifiedKFold(n_splits=4, n_repeats=2, random_state=0)
+    names = ["accuracy", "neg_log_loss", "roc_auc_ovr"]
+    theirs = model_selection.cross_validate(
+        GaussianNB(var_smoothing=0), x, y, cv=splitter, scoring=names
+    )
+    folds = splitter.split(x, y) if as_pairs else splitter
+    ours = nb.cross_validate(x, y, folds, family=nb.families.gaussian(ddof=0)).scores
+    close(ours[["accuracy", "log_loss", "auc"]].T, [abs(theirs[f"test_{x}"]) for x in names])
+
+
+def test_pairs_count_the_rows_before_any_subset():
+    pairs = list(model_selection.KFold(3).split(IRIS))
+    result = nb.cross_validate("Species ~ .", IRIS, pairs, subset="Sepal.Width > 3")
+    assert result.folds.tolist() == (result.folds.index // 50).tolist()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"folds": model_selection.TimeSeriesSplit()}, "does not use each row once"),
+        ({"folds": model_selection.ShuffleSplit(random_state=0)}, "tests a row again"),
+        ({"folds": list(model_selection.KFold(3).split(IRIS))[1:]}, "50 rows untested"),
+        ({"folds": model_selection.GroupKFold()}, r"split\(data, y, groups\)"),
+        ({"folds": [([0, 1], [150])]}, "from 0 to 149"),
+        ({"folds": "loo", "repeats": 2}, "must be a number"),
+        ({"repeats": 0}, "1 or more"),
+    ],
+)
+def test_other_schemes_are_refused(options, message):
+    with pytest.raises(ValueError, match=message):
+        nb.cross_validate("Species ~ .", IRIS, **options)
+
+
+def test_rs_generator_draws_carets_folds():
+    folds = nb.r.set_seed(7).trainFolds(IRIS["Species"], 5, 3)
+    close(nb.cross_validate("Species ~ .", IRIS, 5, nb.r.set_seed(7), repeats=3).folds, folds)
+
+
+@pytest.mark.parametrize("folds", [3, "loo"])
+@pytest.mark.parametrize("dtype", [str, "category"])
+@pytest.mark.parametrize("prior", [{"a": 1, "b": 2, "c": 3, "lone": 4}, [1, 2, 3, 4]])
+@pytest.mark.parametrize("options", [{}, {"kernel": True}, {"method": "lda"}])
+def test_a_prior_may_include_a_class_of_one_row(folds, dtype, prior, options):
+    data = varied(40)[["y", "z"]]
+    data["y"] = data["y"].mask(data.index == 5, "lone").astype(dtype)
+    result = nb.cross_validate("y ~ z", data, folds, 0, prior=prior, **options)
+    held, options = result.folds == result.folds[5], dict(options)
+    fit = getattr(nb, options.pop("method", "naive_bayes"))
+    without = fit("y ~ z", data[~held], {"a": 1, "b": 2, "c": 3}, **options)
+    close(result.posterior.loc[held, list("abc")], without.predict(data[held], "raw")[list("abc")])
+
+
+def test_a_prior_that_names_no_class_is_still_refused():
+    with pytest.raises(nb.DataError, match="names 'setsa'"):
+        nb.cross_validate("Species ~ .", IRIS, prior={"setsa": 1, "versicolor": 1, "virginica": 1})
+
+
+def test_only_our_own_functions_are_methods():
+    def lda(formula, data):
+        return nb.qda(formula, data)
+
+    for method in (lda, nb.r.NaiveBayes):
+        with pytest.raises(ValueError, match="method is one of"):
+            nb.cross_validate("Species ~ .", IRIS, method=method)

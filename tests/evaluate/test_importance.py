@@ -5,9 +5,13 @@ import pandas as pd
 import pytest
 from scipy.stats import entropy
 from sklearn.metrics import mutual_info_score
+from sklearn.metrics.cluster import expected_mutual_information
 
 import bayesnb as nb
 from tests.support import close, mixed
+
+# Large cells' expected information comes from a series.
+SERIES_ERROR = 5e-6
 
 
 def gini(labels):
@@ -20,31 +24,53 @@ def c45(labels, levels):
     information = known.mean() * mutual_info_score(y, codes)
     after = sum(len(part) * gini(part) for _, part in y.groupby(codes)) / len(y)
     split = entropy(levels.value_counts(dropna=False))
-    return [information, information / split, known.mean() * (gini(y) - after)]
+    chance = expected_mutual_information(pd.crosstab(y, codes).to_numpy(), len(y))
+    return [
+        information - known.mean() * chance,
+        information,
+        information / split,
+        known.mean() * (gini(y) - after),
+    ]
 
 
 def test_factors_with_missing_cells():
     votes = nb.datasets.house_votes84()
     ranking = nb.importance("Class ~ .", votes)
-    assert list(ranking) == ["information_gain", "gain_ratio", "gini_gain"]
-    assert ranking["information_gain"].is_monotonic_decreasing
+    assert list(ranking) == ["adjusted_gain", "information_gain", "gain_ratio", "gini_gain"]
+    assert ranking["adjusted_gain"].is_monotonic_decreasing
     assert set(ranking.index) == set(votes) - {"Class"}
-    close(ranking, [c45(votes["Class"], votes[name]) for name in ranking.index])
+    close(ranking, [c45(votes["Class"], votes[name]) for name in ranking.index], SERIES_ERROR)
 
 
 @pytest.mark.parametrize("bins", [2, 7, 10])
 def test_numbers_are_binned_by_quantile(bins):
     data = mixed(500)
     ranking = nb.importance("y ~ x + z", data, bins=bins)
-    close(ranking, [c45(data["y"], pd.qcut(data[name], bins)) for name in ranking.index])
+    close(
+        ranking, [c45(data["y"], pd.qcut(data[name], bins)) for name in ranking.index], SERIES_ERROR
+    )
+
+
+@pytest.mark.parametrize("levels", [2, 30, 400, 10**6])
+def test_noise_gains_nothing_once_adjusted_however_many_levels_it_has(levels):
+    votes = nb.datasets.house_votes84()[["Class", "V4", "V9"]]
+    votes["noise"] = pd.Categorical(np.random.default_rng(0).integers(levels, size=len(votes)))
+    ranking = nb.importance("Class ~ V4 + V9 + noise", votes)
+    assert list(ranking.index) == ["V4", "V9", "noise"]
+    close(ranking.loc["noise"], c45(votes["Class"], votes["noise"]), SERIES_ERROR)
+    close(ranking.loc["noise", "adjusted_gain"], 0, 0.04)
 
 
 def test_given_edges_and_computed_terms():
     data = mixed(500)
     ranking = nb.importance("y ~ log(z) + f:I(n > 2)", data, bins=[-np.inf, 1, 2, np.inf])
-    close(ranking.loc["log(z)"], c45(data["y"], pd.cut(np.log(data["z"]), [-99, 1, 2, 99])))
+    close(
+        ranking.loc["log(z)"],
+        c45(data["y"], pd.cut(np.log(data["z"]), [-99, 1, 2, 99])),
+        SERIES_ERROR,
+    )
     joined = data["f"] + (data["n"] > 2).astype(str)
-    close(ranking.drop("log(z)").iloc[0], c45(data["y"], joined))
+    close(ranking.drop("log(z)").iloc[0], c45(data["y"], joined), SERIES_ERROR)
 
 
 def test_a_mostly_missing_predictor_is_not_flattered():
@@ -59,7 +85,7 @@ def test_predictors_without_evidence_score_zero():
     data = mixed(100).assign(constant=1.5, one_level="u", blank=np.nan)
     ranking = nb.importance("y ~ constant + one_level + blank + x", data)
     assert list(ranking.index) == ["x", "constant", "one_level", "blank"]
-    close(ranking[1:], np.zeros((3, 3)), 0)
+    close(ranking[1:], np.zeros((3, 4)), 0)
 
 
 def test_every_way_to_give_the_rows_agrees():
