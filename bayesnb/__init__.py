@@ -2,8 +2,10 @@
 
 from bayesnb import datasets, families, r
 from bayesnb.classifiers.base import Fit
-from bayesnb.classifiers.discriminant import LdaFit, QdaFit, lda, qda
+from bayesnb.classifiers.discriminant import QdaFit, qda
+from bayesnb.classifiers.lda import LdaFit, lda
 from bayesnb.classifiers.naive_bayes import NaiveBayesFit, naive_bayes
+from bayesnb.classifiers.rda import RdaFit, rda
 from bayesnb.core.errors import BayesnbWarning, DataError
 from bayesnb.evaluate.assumptions import check_assumptions
 from bayesnb.evaluate.compare import compare
@@ -34,6 +36,7 @@ __all__ = [
     "LdaFit",
     "NaiveBayesFit",
     "QdaFit",
+    "RdaFit",
     "Reliability",
     "Roc",
     "Tuning",
@@ -54,6 +57,7 @@ __all__ = [
     "plot_regions",
     "qda",
     "r",
+    "rda",
     "reliability",
     "roc",
     "tune",

@@ -10,7 +10,8 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from bayesnb.classifiers.base import Fit
-from bayesnb.classifiers.discriminant import lda, qda
+from bayesnb.classifiers.discriminant import qda
+from bayesnb.classifiers.lda import lda
 from bayesnb.classifiers.naive_bayes import naive_bayes
 from bayesnb.core.arrays import Floats
 from bayesnb.core.errors import DataError, show, show_all

@@ -6,16 +6,21 @@ from collections.abc import Callable
 from typing import Literal, TypeAlias
 
 from bayesnb.classifiers.base import Fit
-from bayesnb.classifiers.discriminant import LdaFit, QdaFit, lda, qda
+from bayesnb.classifiers.discriminant import QdaFit, qda
+from bayesnb.classifiers.lda import LdaFit, lda
 from bayesnb.classifiers.naive_bayes import NaiveBayesFit, naive_bayes
+from bayesnb.classifiers.rda import RdaFit, rda
 from bayesnb.core.errors import show, show_all
 
 CLASSIFIERS: dict[Callable[..., Fit], type[Fit]] = {
     naive_bayes: NaiveBayesFit,
     lda: LdaFit,
     qda: QdaFit,
+    rda: RdaFit,
 }
-MethodLike: TypeAlias = Literal["naive_bayes", "naiveBayes", "lda", "qda"] | Callable[..., Fit]
+MethodLike: TypeAlias = (
+    Literal["naive_bayes", "naiveBayes", "lda", "qda", "rda"] | Callable[..., Fit]
+)
 
 
 def result_class(method: object) -> type[Fit]:
@@ -26,8 +31,9 @@ def result_class(method: object) -> type[Fit]:
     for function, result in CLASSIFIERS.items():
         if wanted is function or wanted == result.method.name:
             return result
-    advice = " R's spellings and your own functions are not methods." * callable(method)
     raise ValueError(
         f"method is one of {show_all(names)}, or bayesnb's function of that name; not "
-        f"{show(method)}.{advice}"
+        f"{show(getattr(method, '__name__', method))}. The functions of bayesnb.r, and your own, are "
+        "not methods: for klaR's NaiveBayes or caret's 'nb' write method='naive_bayes', with "
+        "kernel= for usekernel= and laplace= for fL=; for r.lda write method='lda'."
     )

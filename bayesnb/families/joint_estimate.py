@@ -2,210 +2,208 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from math import log, pi
-from typing import NamedTuple
+from typing import NoReturn
 
 import numpy as np
 
 from bayesnb.core.arrays import Floats, Ints, Mask, where
 from bayesnb.core.errors import DataError, Notes, show, show_all
 from bayesnb.data.table import Table
-from bayesnb.families.axes import Axes
 from bayesnb.families.base import Context, Estimate, Parameters, Scorer
-from bayesnb.families.matching import matched_codes
+from bayesnb.families.joint_coding import Coding
+from bayesnb.families.joint_covariance import SINGULAR, Regularization, Whitening, covariances
 from bayesnb.families.pictures import Normals, Picture
-from bayesnb.families.repairs import refuse_extreme
+from bayesnb.families.repairs import NO_EVIDENCE, refuse_extreme
 from bayesnb.families.uncertainty import of_mean, of_variance
-from bayesnb.summaries.scatter import Scatter, width
+from bayesnb.summaries.scatter import Scatter
 
-# Columns are collinear when their correlation matrix has an eigenvalue below this.
-_SINGULAR = 1e-11
 _KEPT_PATTERN_CELLS = 1 << 22
-
-
-class _Marginal(NamedTuple):
-    """For each covariance matrix, over some axes: the map to independent unit normals."""
-
-    whitening: Floats
-    log_constant: Floats
+# Of wide data with more columns than this, only the variances are listed, and the first drawn.
+_SHOWN_COLUMNS = 200
+_USE_RDA = "or use rda(), which fits such data with gamma above 0."
+_COLLINEAR = (
+    "These predictors are collinear within the classes: {}. As in MASS, the combinations of them "
+    "that do not vary there are left out."
+)
+_WIDE = (
+    "There are too few rows for the columns of {}. As in MASS, the combinations of them that do "
+    "not vary within the classes are left out; rda() often predicts better."
+)
+_LONE = "There is only one row of class {}; the pooled covariance is used there."
 
 
 class JointEstimate(Estimate):
-    """Factors are treatment-coded: each level that occurs but the first is an axis."""
+    """`covariances` and `freedom` have an entry for each of `classes`, or one if pooled."""
 
-    def __init__(self, scatter: Scatter, context: Context) -> None:
+    def __init__(self, scatter: Scatter, context: Context, options: Regularization) -> None:
         super().__init__(context)
-        self._scatter, self._label, self._pooled = scatter, context.term, scatter.pooled
-        self._classes = np.flatnonzero(context.present)
-        self._unseen: list[Mask] = []
-        self._axes, self.axis_names = self._treatment_coded(scatter)
-        self._count = count = scatter.count[self._classes]
-        self.means = scatter.mean[:, self._axes]
-        self._centre = count @ self.means[self._classes] / count.sum()
-        products = scatter.products[:, self._axes[:, None], self._axes]
-        freedom = np.array([count.sum() - len(count)]) if self._pooled else count - 1
-        self._freedom = freedom
-        self._refuse_too_few(freedom)
-        self.covariances = (products if self._pooled else products[self._classes]) / freedom[
-            :, None, None
-        ]
-        self._refuse_singular()
-        self._marginals: dict[bytes, _Marginal] = {}
+        self.scatter, self.options = scatter, options
+        self.coding = Coding(scatter, context.names, letter=options.gamma > 0)
+        self.classes = np.flatnonzero(context.present)
+        self.count = count = scatter.count[self.classes]
+        self.means = self.coding.coded(scatter.mean.T).T
+        freedom = np.maximum(count - (not options.mle), 0)
+        self.freedom = freedom.sum(keepdims=True) if scatter.pooled else freedom
+        self._refuse_too_few()
+        self._centre = count @ self.means[self.classes] / count.sum()
+        products = self.coding.products(scatter)
+        products = products if scatter.pooled else products[self.classes]
+        self.covariances = covariances(products, scatter.rooted, self.freedom, *options[:2])
+        # MASS measures its tolerance against sds that divide by n - 1.
+        tolerance = options.tol**2 * self.freedom[0] / (count.sum() - 1)
+        self._least = max(tolerance, 1e-14) if scatter.pooled else SINGULAR
+        self._marginals: dict[bytes, list[Whitening]] = {}
+        self.used = self._varying_columns()
+        self._check_rank()
 
-    def _treatment_coded(self, scatter: Scatter) -> tuple[Ints, list[Hashable]]:
-        axes: list[int] = []
-        names: list[Hashable] = []
-        start = 0
-        for name, levels in zip(self.context.names, scatter.levels, strict=True):
-            if levels is None:
-                axes.append(start)
-                names.append(name)
-            else:
-                occurs = scatter.mean[:, start : start + len(levels)].sum(axis=0) != 0
-                self._unseen.append(~occurs)
-                axes += (start + np.flatnonzero(occurs)[1:]).tolist()
-                names += [f"{name}{label}" for label in levels.index()[occurs][1:]]
-            start += width(levels)
-        return np.array(axes, dtype=np.intp), names
+    def _refuse(self, cause: str) -> NoReturn:
+        raise DataError(f"{self.context.term} cannot be fitted: {cause}")
 
     def _where(self, matrix: int) -> str:
-        if self._pooled:
+        if self.scatter.pooled:
             return "the classes"
-        return f"class {show(self.context.classes.labels[self._classes[matrix]])}"
+        return f"class {show(self.context.classes.labels[self.classes[matrix]])}"
 
-    def _refuse_too_few(self, freedom: Floats) -> None:
-        blank = [
-            name
-            for name, seen in zip(self.context.names, self._scatter.seen, strict=True)
-            if not seen
-        ]
-        if blank or not (len(self._axes) or not self._count.any()):
-            cause = f"{show_all(blank)} is all missing" if blank else "every predictor is constant"
-            raise DataError(f"{self._label} cannot be fitted: {cause}. Leave it out.")
-        for k in self._classes[self._count == 0]:
-            label = show(self.context.classes.labels[k])
-            raise DataError(f"{self._label} cannot be fitted: class {label} has no complete rows.")
-        for matrix in where(freedom < len(self._axes) - 1e-9):
-            rows = self._count.sum() if self._pooled else self._count[matrix]
+    def _refuse_too_few(self) -> None:
+        if blank := [self.context.names[j] for j in where(self.scatter.seen == 0)]:
+            self._refuse(f"{show_all(blank)} is all missing. Leave it out.")
+        if not self.coding.names and self.count.any():
+            self._refuse("every predictor is constant.")
+        for k in self.classes[self.count == 0]:
+            self._refuse(f"class {show(self.context.classes.labels[k])} has no complete rows.")
+        if not (self.count > 1).any():
+            self._refuse("no class has more than one complete row.")
+
+    def _varying_columns(self) -> Mask:
+        """The columns that carry evidence. One that is constant may not tell the classes apart."""
+        sds = np.sqrt([covariance.variances() for covariance in self.covariances])
+        named = replace(self.context, names=self.coding.names)
+        refuse_extreme(sds.max(axis=0) + np.abs(self._centre), named)
+        constant, means = ~(sds > 1e-140), self.means[self.classes]
+        used: Mask = ~constant.all(axis=0) | (means != means[0]).any(axis=0)
+        if not used.any():
+            self._refuse("every predictor is constant.")
+        if not (self.scatter.pooled or self.options.gamma or self.options.lambda_):
+            self._refuse_small_classes(int(used.sum()))
+        for matrix in where((constant & used).any(axis=1)):
+            self._refuse(
+                f"these predictors, or a level of them, are constant within {self._where(matrix)}: "
+                f"{show_all(self.coding.predictors(constant[matrix] & used))}. Leave them out, "
+                f"{_USE_RDA}"
+            )
+        if not used.all():
+            self.context.notes.add(NO_EVIDENCE, *map(show, self.coding.predictors(~used)))
+        return used
+
+    def _refuse_small_classes(self, columns: int) -> None:
+        for k in where(self.count < columns + 1 - 1e-9):
             raise DataError(
-                f"{self._label} has too few rows in {self._where(matrix)}: {rows:g} complete, and "
-                f"{len(self._axes)} columns need {rows - freedom[matrix] + len(self._axes):g}. "
-                "Use fewer columns, or separate naive Bayes terms."
+                f"{self.context.term} has too few rows in {self._where(k)}: {self.count[k]:g} "
+                f"complete, and {columns} columns need {columns + 1}. Use fewer columns, {_USE_RDA}"
             )
 
-    def _refuse_singular(self) -> None:
-        sds = np.sqrt(np.diagonal(self.covariances, axis1=1, axis2=2))
-        named = replace(self.context, names=self.axis_names)
-        refuse_extreme(sds.max(axis=0) + np.abs(self._centre), named)
-        for matrix, (covariance, sd) in enumerate(zip(self.covariances, sds, strict=True)):
-            at_fault, fault = ~(sd > 1e-140), "constant"
-            if not at_fault.any():
-                sizes, directions = np.linalg.eigh(covariance / sd / sd[:, None])
-                at_fault = (np.abs(directions[:, sizes < _SINGULAR]) > 1e-5).any(axis=1)
-                fault = "collinear"
-            if at_fault.any():
-                raise DataError(
-                    f"{self._label} cannot be fitted, as these columns are {fault} within "
-                    f"{self._where(matrix)}: "
-                    f"{show_all(self.axis_names[j] for j in np.flatnonzero(at_fault))}. Leave "
-                    f"{'them' if fault == 'constant' else 'one'} out."
+    def _check_rank(self) -> None:
+        for matrix, whitening in enumerate(self.marginal(self.used)):
+            if not self.freedom[matrix]:
+                self.context.notes.add(_LONE, self._where(matrix).removeprefix("class "))
+            if not whitening.collinear.any():
+                continue
+            names = self.coding.predictors(np.flatnonzero(self.used)[whitening.collinear])
+            if not self.scatter.pooled:
+                self._refuse(
+                    f"these predictors are collinear within {self._where(matrix)}: "
+                    f"{show_all(names)}. Leave one out, {_USE_RDA}"
                 )
+            too_few = self.count.sum() - len(self.count) < self.used.sum()
+            self.context.notes.add(_WIDE if too_few else _COLLINEAR, *map(show, names))
 
-    def marginal(self, known: Mask) -> _Marginal:
+    def marginal(self, known: Mask) -> list[Whitening]:
+        """For each covariance matrix, over some of the columns that are `used`."""
         if (marginal := self._marginals.get(known.tobytes())) is None:
-            covariances = self.covariances[:, known][:, :, known]
-            sds = np.sqrt(np.diagonal(covariances, axis1=1, axis2=2))
-            roots = np.linalg.cholesky(covariances / sds[:, None] / sds[:, :, None])
-            log_scale = np.log(np.diagonal(roots, axis1=1, axis2=2) * sds).sum(axis=1)
-            constant = -log_scale - known.sum() * log(2 * pi) / 2
-            marginal = _Marginal(np.linalg.inv(roots) / sds[:, None], constant)
-            if len(self._marginals) * self.covariances.size < _KEPT_PATTERN_CELLS:
+            marginal = [own.only(known).whitening(self._least) for own in self.covariances]
+            cells = len(self.covariances) * self.covariances[0].values.size
+            if len(self._marginals) * cells < _KEPT_PATTERN_CELLS:
                 self._marginals[known.tobytes()] = marginal
         return marginal
 
-    def axes(self, table: Table, notes: Notes) -> Axes:
-        names, levels = self.context.names, self._scatter.levels
-        factors = [(name, own) for name, own in zip(names, levels, strict=True) if own is not None]
-        read = table.factors([name for name, _ in factors])
-        codes = [
-            matched_codes(factor, name, own, unseen, notes)
-            for (name, own), factor, unseen in zip(factors, read, self._unseen, strict=True)
-        ]
-        return Axes(table, names, levels, codes)
-
-    def coordinates(self, axes: Axes, rows: slice) -> tuple[Floats, Mask | None]:
-        values, missing = axes.read(rows)
-        if len(self._axes) == len(values):
-            return values, missing
-        return values[self._axes], None if missing is None else missing[self._axes]
-
     def scorer(self, table: Table, notes: Notes) -> Scorer:
-        axes = self.axes(table, notes)
+        axes, classes = self.coding.open(table, notes), self.classes
 
         def score(rows: slice) -> Floats:
-            values, missing = self.coordinates(axes, rows)
+            values, missing = self.coding.read(axes, rows)
             values -= self._centre[:, None]
             scores = np.zeros((len(self.means), values.shape[1]))
             if missing is None:
-                scores[self._classes] = self._score(values, np.ones(len(values), dtype=bool))
+                used = values if self.used.all() else values[self.used]
+                scores[classes] = self._score(used, self.used)
                 return scores
             for alike in _rows_by_pattern(missing):
-                known = ~missing[:, alike[0]]
-                scores[self._classes[:, None], alike] = self._score(values[:, alike][known], known)
+                known = self.used & ~missing[:, alike[0]]
+                scores[classes[:, None], alike] = self._score(values[:, alike][known], known)
             return scores
 
         return Scorer(score, axes.block_rows, table.n_rows * axes.width)
 
     def _score(self, centred: Floats, known: Mask) -> Floats:
-        whitening, constants = self.marginal(known)
-        offsets = (self.means[self._classes] - self._centre)[:, known]
-        if self._pooled:
+        whitenings = self.marginal(known)
+        offsets = (self.means[self.classes] - self._centre)[:, known]
+        if self.scatter.pooled:
             # The square of the row itself is the same in every class.
-            whitened = offsets @ whitening[0].T
+            whitened = offsets @ whitenings[0].matrix.T
             halves = (whitened**2).sum(axis=1, keepdims=True) / 2
-            return whitened @ whitening[0] @ centred - halves  # type: ignore[no-any-return]
+            return whitened @ whitenings[0].matrix @ centred - halves  # type: ignore[no-any-return]
         scores = np.empty((len(offsets), centred.shape[1]))
-        for k, offset in enumerate(offsets):
-            z = whitening[k] @ centred
-            z -= (whitening[k] @ offset)[:, None]
-            np.einsum("ij,ij->j", z, z, out=scores[k])
-        return constants[:, None] - scores / 2
+        for whiten, offset, own in zip(whitenings, offsets, scores, strict=True):
+            z = whiten(centred)
+            z -= whiten(offset)[:, None]
+            np.einsum("ij,ij->j", z, z, out=own)
+        return np.array([[whiten.log_constant] for whiten in whitenings]) - scores / 2
+
+    def _by_class(self, each: list[Floats]) -> Floats:
+        """From an entry for each covariance matrix to one for each class, present or not."""
+        return np.take(each, np.cumsum(self.context.present) - 1, axis=0, mode="clip")
+
+    def _listed(self) -> tuple[Ints, Ints, Floats]:
+        """Pairs of columns, and each class's covariances of them."""
+        every = np.arange(len(self.coding.names))
+        if self.scatter.rooted and len(every) > _SHOWN_COLUMNS:
+            return every, every, self._by_class([own.variances() for own in self.covariances])
+        first, second = np.triu_indices(len(every))
+        return first, second, self._by_class([x.matrix()[first, second] for x in self.covariances])
 
     def parameters(self, j: int) -> Parameters:
         """Each class's means, then its covariances."""
-        first, second = np.triu_indices(len(self._axes))
-        covariances = np.zeros((len(self.means), len(first)))
-        covariances[self._classes] = self.covariances[:, first, second]
-        names = self.axis_names
+        names, (first, second, spreads) = self.coding.names, self._listed()
         columns = [f"mean({name})" for name in names] + [
             f"var({names[a]})" if a == b else f"cov({names[a]}, {names[b]})"
             for a, b in zip(first, second, strict=True)
         ]
-        return Parameters(np.hstack([self.means, covariances]), columns)
+        return Parameters(np.hstack([self.means, spreads]), columns)
 
     def uncertainty(self, level: float) -> Sequence[Floats]:
-        first, second = np.triu_indices(len(self._axes))
-        values = self.parameters(0).values[self._classes]
-        means, products = np.split(values, [len(self._axes)], axis=1)
-        is_variance, df = first == second, self._freedom[:, None]
+        """Unknown for regularised covariances, whose distribution is not Wishart's."""
+        first, second, spreads = self._listed()
+        whole = np.full((3, len(self.means), len(self.coding.names) + len(first)), np.nan)
+        if self.options.gamma or self.options.lambda_:
+            return [whole]
+        products, df, is_variance = spreads[self.classes], self.freedom[:, None], first == second
         variances = products[:, is_variance]
         errors = np.sqrt((products**2 + variances[:, first] * variances[:, second]) / df)
         parts = [
-            of_mean(means, np.sqrt(variances / self._count[:, None]), df, level),
+            of_mean(self.means[self.classes], np.sqrt(variances / self.count[:, None]), df, level),
             np.where(
                 is_variance, of_variance(products, df, level), of_mean(products, errors, df, level)
             ),
         ]
-        whole = np.full((3, len(self.means), values.shape[1]), np.nan)
-        whole[:, self._classes] = np.concatenate(parts, axis=2)
+        whole[:, self.classes] = np.concatenate(parts, axis=2)
         return [whole]
 
     def picture(self, j: int) -> Picture:
-        matrices = np.cumsum(self.context.present) - 1
-        covariances = self.covariances.take(matrices, axis=0, mode="clip")
-        return Normals(self.axis_names, self.means, covariances)
+        shown = self.used & ((np.cumsum(self.used) <= _SHOWN_COLUMNS) | (not self.scatter.rooted))
+        matrices = self._by_class([own.only(shown).matrix() for own in self.covariances])
+        return Normals([self.coding.names[j] for j in where(shown)], self.means[:, shown], matrices)
 
 
 def _rows_by_pattern(missing: Mask) -> list[Ints]:

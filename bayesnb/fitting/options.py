@@ -46,7 +46,8 @@ _OTHER_SPELLINGS = {
     "sample_weight": "weights",
     "na.action": "na_action",
     "var_smoothing": "family=families.gaussian(var_smoothing=...)",
-    "CV": "cross_validate(..., folds='loo')",
+    "CV": "cross_validate(..., folds='loo'), or for MASS's numbers r.lda(..., CV=True)",
+    "lambda": "lambda_",
 }
 
 

@@ -1,14 +1,12 @@
-"""The calls of e1071, klaR and MASS, spelt as in R."""
+"""The calls of e1071 and klaR, spelt as in R."""
 
 from __future__ import annotations
 
-from typing import Any, Literal
+from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from bayesnb.classifiers.naive_bayes import NaiveBayesFit
-from bayesnb.core.errors import show
 from bayesnb.core.types import (
     Bandwidth,
     Column,
@@ -16,15 +14,13 @@ from bayesnb.core.types import (
     FormulaOrX,
     Frame,
     KernelName,
-    NaAction,
     PriorLike,
     Subset,
 )
 from bayesnb.families.base import number_option
 from bayesnb.fitting.options import FAMILY_OPTIONS, call_text
 from bayesnb.fitting.train import train
-
-RNaAction = Literal["na.pass", "na.omit", "na.fail"] | NaAction
+from bayesnb.r.arguments import RNaAction, first_two, read_na_action, read_switch
 
 
 class E1071Fit(NaiveBayesFit):
@@ -94,8 +90,8 @@ def naiveBayes(
     >>> r.naiveBayes(iris.iloc[:, :4], iris["Species"], na_action="na.omit").call
     "naiveBayes(x, y, na_action='omit')"
     """
-    options = {"laplace": laplace, "subset": subset, "na_action": _na_action(na_action)}
-    formula, data = _arguments("naiveBayes", "y", formula, data, x, y)
+    options = {"laplace": laplace, "subset": subset, "na_action": read_na_action(na_action)}
+    formula, data = first_two("naiveBayes", "y", formula, data, x, y)
     call = call_text("naiveBayes", formula, options, FAMILY_OPTIONS)
     return E1071Fit(train(E1071Fit.method, formula, data, options, call=call))
 
@@ -145,30 +141,12 @@ def NaiveBayes(
     >>> fit.call, fit.families["Sepal.Width"]
     ("NaiveBayes('Species ~ .', data, adjust=2, usekernel=True)", 'kde')
     """
-    if not isinstance(usekernel, int | np.bool_) or usekernel not in (0, 1):
-        raise TypeError(f"usekernel is True or False, not {show(usekernel)}. Name one as kernel=.")
+    read_switch("usekernel", usekernel, " Name one as kernel=.")
     options: dict[str, object] = {"prior": prior, "bw": bw, "adjust": adjust, "subset": subset}
-    options["na_action"] = _na_action(na_action)
+    options["na_action"] = read_na_action(na_action)
     renamed = {"kernel": kernel if usekernel else False, "laplace": number_option("fL", fL)}
     typed = options | {"usekernel": usekernel, "kernel": kernel, "fL": fL}
-    formula, data = _arguments("NaiveBayes", "grouping", formula, data, x, grouping)
+    formula, data = first_two("NaiveBayes", "grouping", formula, data, x, grouping)
     defaults = FAMILY_OPTIONS | {"usekernel": False, "kernel": "gaussian", "fL": 0}
     call = call_text("NaiveBayes", formula, typed, defaults)
     return KlaRFit(train(KlaRFit.method, formula, data, options | renamed, call=call))
-
-
-def _na_action(name: object) -> object:
-    return name.removeprefix("na.").removeprefix("na_") if isinstance(name, str) else name
-
-
-def _arguments(
-    function: str, labels_name: str, formula: Any, data: Any, x: Any, labels: Any
-) -> tuple[Any, Any]:
-    firsts, seconds = (
-        [v for v in pair if v is not None] for pair in ((formula, x), (data, labels))
-    )
-    if len(firsts) != 1 or len(seconds) != 1 or isinstance(seconds[0], str):
-        raise TypeError(
-            f"Call {function}(formula, data), as in 'y ~ .', or {function}(x, {labels_name})."
-        )
-    return firsts[0], seconds[0]

@@ -2,30 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from functools import partial
-from typing import Any
+from typing import Any, Literal
+
+import pandas as pd
 
 from bayesnb.classifiers.base import Fit
-from bayesnb.classifiers.discriminant import LdaFit
-from bayesnb.classifiers.naive_bayes import NaiveBayesFit
-from bayesnb.core.immutable import ReadOnlyMapping
+from bayesnb.classifiers.discriminant import DiscriminantFit
+from bayesnb.classifiers.lda import LdaFit
+from bayesnb.core.types import Frame, PriorLike
 from bayesnb.data.cluster import is_dask_frame
-from bayesnb.display import html
+from bayesnb.model.model import Model
 from bayesnb.model.posterior import as_classes, first_best
+from bayesnb.model.priors import read_prior
+from bayesnb.r.lists import NamedList
 from bayesnb.r.models import KlaRFit
 
 
-class _Prediction(ReadOnlyMapping[Any]):
-    def _repr_html_(self) -> str:
-        tables = (html.table(part, name) for name, part in self.items())
-        return html.card("Prediction", html.side_by_side(tables))
-
-
 def predict(
-    object: Fit, newdata: Any = None, type: Any = None, threshold: float = 0.001, eps: float = 0
+    object: Fit,
+    newdata: Frame | None = None,
+    type: Literal["class", "raw", "prob", "log"] | None = None,
+    threshold: float = 0.001,
+    eps: float = 0,
+    *,
+    prior: PriorLike = None,
+    dimen: int | None = None,
 ) -> Any:
-    """Predict as e1071, klaR or MASS does.
+    """Predict as e1071, naivebayes, klaR or MASS does.
 
     Missing cells are skipped, as in e1071 and klaR. MASS gives NA for an incomplete row; here
     only its ``["x"]`` is NaN.
@@ -33,7 +36,7 @@ def predict(
     Parameters
     ----------
     object : Fit
-        From `naiveBayes`, `NaiveBayes`, or bayesnb's `naive_bayes`, `lda` or `qda`.
+        From a function here or in `bayesnb`.
     newdata : frame, dict, Series or matrix
         Always needed: unlike those of klaR and MASS, a fit does not hold its training data.
     type : {"class", "raw", "prob", "log"}, optional
@@ -42,11 +45,15 @@ def predict(
         The probability of a level that a class never had.
     eps : float
         Only e1071's default of 0 is supported.
+    prior : mapping or sequence, optional
+        Class priors to use in place of the fit's.
+    dimen : int, optional
+        For `lda`: use, and return, at most this many discriminants.
 
     Returns
     -------
     Series, DataFrame or mapping
-        For `NaiveBayes`, `lda` and `qda`, a read-only mapping with ``["class"]`` and
+        For `NaiveBayes`, `lda`, `qda` and `rda`, a read-only mapping with ``["class"]`` and
         ``["posterior"]``; for `lda` also ``["x"]``, the discriminant scores.
 
     Examples
@@ -68,8 +75,11 @@ def predict(
         )
     if eps != 0:
         raise ValueError("eps must be 0: threshold replaces only probabilities that are exactly 0.")
-    if isinstance(object, NaiveBayesFit) and not isinstance(object, KlaRFit):
-        return object.predict(newdata, "class" if type is None else type, threshold)
+    if dimen is not None and not isinstance(object, LdaFit):
+        raise TypeError("dimen is for lda: no other fit has discriminants.")
+    options: dict[str, Any] = {"prior": prior} | ({} if dimen is None else {"dimen": dimen})
+    if not isinstance(object, KlaRFit | DiscriminantFit):
+        return object.predict(newdata, "class" if type is None else type, threshold, **options)
     if type is not None:
         raise TypeError(
             "klaR's and MASS's predict take no type. Leave it out, and take ['class'] or "
@@ -77,16 +87,18 @@ def predict(
         )
     if is_dask_frame(newdata):
         raise TypeError("For a Dask DataFrame, call fit.predict(newdata), which is lazy.")
-    posterior = object.predict(newdata, "raw", threshold)
-    by_class = posterior.to_numpy().T
-    classes = as_classes(
-        object._model, first_best(by_class - by_class.max(axis=0)), posterior.index
-    )
-    parts = {"class": classes, "posterior": posterior}
+    parts = class_and_posterior(object._model, object.predict(newdata, "raw", threshold, **options))
     if isinstance(object, LdaFit):
-        parts["x"] = object.scores(newdata)
-    return _Prediction(parts, partial(_copy_of, parts))
+        scores = object.scores(newdata)
+        if prior is not None:
+            # MASS measures them from the mean of the classes under the prior in use.
+            shift = object._model.with_prior(read_prior(prior)).priors - object._model.priors
+            scores -= shift @ object._estimate.means @ object.scaling.to_numpy()
+        parts["x"] = scores.iloc[:, :dimen]
+    return NamedList(parts, "class")
 
 
-def _copy_of(parts: Mapping[str, Any], name: str) -> Any:
-    return parts[name].copy()
+def class_and_posterior(model: Model, posterior: pd.DataFrame) -> dict[str, Any]:
+    by_class = posterior.to_numpy().T
+    classes = as_classes(model, first_best(by_class - by_class.max(axis=0)), posterior.index)
+    return {"class": classes, "posterior": posterior}

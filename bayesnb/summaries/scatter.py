@@ -8,6 +8,7 @@ from itertools import accumulate
 
 import numpy as np
 
+from bayesnb.core import limits
 from bayesnb.core.arrays import Floats, Ints
 from bayesnb.core.levels import Levels
 from bayesnb.summaries.base import Summary, gather
@@ -19,7 +20,8 @@ from bayesnb.summaries.moments import centre, merge_means
 class Scatter(Summary):
     """Taken over complete rows. A number has one axis (`levels` None), a factor one a level.
 
-    `products` has a matrix for each class or, if `pooled`, their sum alone.
+    `products` has a matrix for each class or, if `pooled`, their sum alone. Of fewer rows than
+    axes it has roots instead, which are far smaller: triangular R with the products in R'R.
     """
 
     levels: tuple[Levels | None, ...]
@@ -37,23 +39,33 @@ class Scatter(Summary):
         seen: Floats,
         values: Floats,
         groups: Groups,
+        rooted: bool = False,
     ) -> Scatter:
-        products = np.zeros((1 if pooled else groups.n_classes, len(values), len(values)))
-        if not values.size:
-            return cls(
-                levels,
-                pooled,
-                seen,
-                np.zeros(groups.n_classes),
-                np.zeros((groups.n_classes, len(values))),
-                products,
-            )
-        _, mean, deviations = centre(values, None, groups)
-        if groups.sorted_weights is not None:
-            deviations *= np.sqrt(groups.sorted_weights)
-        for k, rows in [(0, slice(None))] if pooled else groups.runs():
-            products[k] = deviations[:, rows] @ deviations[:, rows].T
-        return cls(levels, pooled, seen, groups.totals(), mean, products)
+        """`values` is axes by rows. It may be `rooted` only if there are fewer rows than axes."""
+        axes, runs = len(values), []
+        count, mean = np.zeros(groups.n_classes), np.zeros((groups.n_classes, axes))
+        if values.size:
+            _, mean, deviations = centre(values, None, groups)
+            if groups.sorted_weights is not None:
+                deviations *= np.sqrt(groups.sorted_weights)
+            spans = [(0, slice(None))] if pooled else groups.runs()
+            count, runs = groups.totals(), [(k, deviations[:, rows]) for k, rows in spans]
+        depth = max((run.shape[1] for _, run in runs), default=0) if rooted else axes
+        products = np.zeros((1 if pooled else groups.n_classes, depth, axes))
+        for k, run in runs:
+            own = np.linalg.qr(run.T, "r") if rooted else run @ run.T
+            products[k, : len(own)] = own
+        return cls(levels, pooled, seen, count, mean, products)
+
+    @property
+    def rooted(self) -> bool:
+        return bool(self.products.shape[1] < self.products.shape[2])
+
+    def _squared(self) -> Floats:
+        if not self.rooted:
+            return self.products
+        limit_products(len(self.products) * self.products.shape[2] ** 2, "Use fewer columns.")
+        return self.products.swapaxes(1, 2) @ self.products
 
     def merge(self, other: Scatter) -> Scatter:
         # A column that is all missing so far does not yet know whether it is a factor.
@@ -63,9 +75,13 @@ class Scatter(Summary):
         )
         a, b = self._on(levels), other._on(levels)
         count, mean, gap, leverage = merge_means(a.count[:, None], a.mean, b.count[:, None], b.mean)
-        weighted = gap * leverage
-        between = weighted.T @ gap if self.pooled else weighted[:, :, None] * gap[:, None, :]
-        products = a.products + b.products + between
+        between = gap * np.sqrt(leverage)
+        between = between[None] if self.pooled else between[:, None]
+        roots = (a.products, b.products, between)
+        if sum(root.shape[1] for root in roots) < gap.shape[1]:
+            products = np.linalg.qr(np.concatenate(roots, axis=1), "r")
+        else:
+            products = a._squared() + b._squared() + between.swapaxes(1, 2) @ between
         return Scatter(levels, self.pooled, a.seen + b.seen, count[:, 0], mean, products)
 
     def _on(self, wider: tuple[Levels | None, ...]) -> Scatter:
@@ -80,13 +96,14 @@ class Scatter(Summary):
             start += width(own)
         axes = np.concatenate(pieces)
         mean = gather(self.mean, np.arange(len(self.mean)), axes)
-        products = gather(self.products, np.arange(len(self.products)), axes, axes)
+        depth = np.arange(self.products.shape[1]) if self.rooted else axes
+        products = gather(self.products, np.arange(len(self.products)), depth, axes)
         return replace(self, levels=wider, mean=mean, products=products)
 
     def arranged(self, classes: Ints, columns: Ints) -> Scatter:
         """The columns of a covariance term are fixed by its formula; only classes move."""
-        axes = np.arange(self.mean.shape[1])
-        products = self.products if self.pooled else gather(self.products, classes, axes, axes)
+        depth, axes = map(np.arange, self.products.shape[1:])
+        products = self.products if self.pooled else gather(self.products, classes, depth, axes)
         count, mean = gather(self.count, classes), gather(self.mean, classes, axes)
         return replace(self, count=count, mean=mean, products=products)
 
@@ -96,7 +113,8 @@ class Scatter(Summary):
     def is_sound(self, n_classes: int, n_columns: int) -> bool:
         axes, matrices = sum(map(width, self.levels)), 1 if self.pooled else n_classes
         shapes = [field.shape for field in (self.seen, self.count, self.mean, self.products)]
-        expected = [(n_columns,), (n_classes,), (n_classes, axes), (matrices, axes, axes)]
+        depth = min((axes, *self.products.shape[1:2]))
+        expected = [(n_columns,), (n_classes,), (n_classes, axes), (matrices, depth, axes)]
         return len(self.levels) == n_columns and shapes == expected and self.count.min() >= 0
 
     def factors(self) -> Iterator[tuple[int, Levels, Floats]]:
@@ -107,3 +125,7 @@ class Scatter(Summary):
 
 def width(levels: Levels | None) -> int:
     return 1 if levels is None else len(levels)
+
+
+def limit_products(cells: int, remedy: str) -> None:
+    limits.enforce(cells, limits.TABLE_CELLS, "covariances", remedy)

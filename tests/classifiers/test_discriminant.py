@@ -1,6 +1,9 @@
 """lda and qda beyond MASS's numbers, which test_against_r.py has."""
 
+from functools import partial
+
 import numpy as np
+import pandas as pd
 import pytest
 
 import bayesnb as nb
@@ -26,11 +29,68 @@ def test_incomplete_training_rows_are_dropped_and_counted(method):
     assert fit.means.columns.tolist() == ["bill_len", "sexmale"]
 
 
-@each_method
-def test_collinear_columns_are_named(method):
+def test_collinear_predictors_are_named():
     data = IRIS.assign(total=IRIS["Sepal.Length"] + IRIS["Petal.Width"])
-    with pytest.raises(nb.DataError, match=r"collinear .*'Sepal.Length', 'Petal.Width', 'total'"):
-        method("Species ~ .", data)
+    named = r"collinear .*'Sepal.Length', 'Petal.Width', 'total'\."
+    with pytest.raises(nb.DataError, match=f"{named}.*rda"):
+        nb.qda("Species ~ .", data)
+    with pytest.warns(nb.BayesnbWarning, match=named):
+        fit = nb.lda("Species ~ .", data)
+    close(fit.predict(data, "raw"), nb.lda("Species ~ .", IRIS).predict(IRIS, "raw"))
+
+
+def test_collinear_factors_are_named_and_not_their_levels():
+    penguins = nb.datasets.penguins().dropna()
+    data = penguins.assign(far=penguins["island"] == "Dream")
+    with pytest.warns(nb.BayesnbWarning, match=r"classes: 'island', 'far'\."):
+        nb.lda("sex ~ bill_len + island + far", data)
+
+
+@each_method
+def test_a_constant_carries_no_evidence_and_a_separator_is_refused(method):
+    data = IRIS.assign(one=0.1, code=IRIS["Species"].cat.codes)
+    with pytest.warns(nb.BayesnbWarning, match="no evidence: 'one'"):
+        fit = method("Species ~ . - code", data)
+    close(fit.predict(data.assign(one=7), "raw"), method("Species ~ .", IRIS).predict(IRIS, "raw"))
+    with pytest.raises(nb.DataError, match=r"constant within .*'code'.*rda"):
+        method("Species ~ . - one", data)
+
+
+def wide(rows=30, columns=50):
+    random = np.random.default_rng(0)
+    y = np.arange(rows) % 3
+    frame = pd.DataFrame(random.normal(y[:, None] / 2, size=(rows, columns))).add_prefix("x")
+    return frame.assign(y=y, f=np.array(list("pqrs"))[np.arange(rows) * 4 // rows])
+
+
+@pytest.mark.filterwarnings("ignore::bayesnb.BayesnbWarning")
+@pytest.mark.parametrize("rows", [30, 80])
+@pytest.mark.parametrize("method", [nb.lda, partial(nb.rda, gamma=0.2, lambda_=0.3)])
+def test_wide_chunks_weights_and_a_saved_file_give_the_same_fit(method, rows, tmp_path):
+    data, new = wide(rows), wide(12).assign(x3=[np.nan, 1.5] * 6, x4=0.5)
+    whole = method("y ~ .", pd.concat([data, data[:5]]))
+    want = whole.predict(new, "log")
+    whole.save(tmp_path / "fit.json")
+    for fit in (
+        method("y ~ .", [data[:9], data[9:20], data[20:]]).update(data[:5]),
+        method("y ~ .", data, weights=1 + (data.index < 5)),
+        nb.load(tmp_path / "fit.json"),
+    ):
+        close(fit.predict(new, "log"), want, 1e-8)
+
+
+def test_wide_data_never_needs_a_square_of_its_columns():
+    data = wide(columns=12_000)
+    with pytest.warns(nb.BayesnbWarning, match="too few rows.*rda"):
+        fit = nb.lda("y ~ .", data)
+    assert fit.scaling.shape == (12_003, 2)
+    assert len(fit.tidy()) == 3 + 3 * 2 * 12_003
+
+
+def test_the_first_discriminants_alone_give_the_posteriors_of_their_scores():
+    fit = nb.lda("Species ~ .", IRIS)
+    scores = fit.scores(IRIS)[["LD1"]]
+    close(fit.predict(IRIS, "raw", dimen=1), nb.lda(scores, IRIS["Species"]).predict(scores, "raw"))
 
 
 def test_a_class_too_small_for_qda_is_named_and_lda_copes():

@@ -1,0 +1,115 @@
+"""Covariance matrices: pooled, regularised, singular or too wide to write out."""
+
+from __future__ import annotations
+
+from math import log, pi, sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from bayesnb.core.arrays import Floats, Mask
+
+# A class's own columns are collinear when their correlation matrix has an eigenvalue below this.
+SINGULAR = 1e-11
+
+
+class Regularization(NamedTuple):
+    """The options of `joint` that act on the covariances."""
+
+    gamma: float
+    lambda_: float
+    tol: float
+    mle: bool
+
+
+class Whitening(NamedTuple):
+    """The linear map to independent unit normals, and the log density at their centre.
+
+    It is `matrix`; or with a `ridge`, which is the variance across the rows of `matrix`, the
+    identity less ``matrix.T @ matrix``, over the ridge's root. `collinear` marks the columns that
+    have a part in a direction that was left out.
+    """
+
+    matrix: Floats
+    log_constant: float
+    collinear: Mask
+    ridge: float = 0.0
+
+    def __call__(self, values: Floats) -> Floats:
+        mapped = self.matrix @ values
+        return (values - self.matrix.T @ mapped) / sqrt(self.ridge) if self.ridge else mapped
+
+
+class Covariance(NamedTuple):
+    """`values`, or if `rooted` ``values.T @ values``, with `ridge` added to the diagonal."""
+
+    values: Floats
+    rooted: bool
+    ridge: float = 0.0
+
+    def variances(self) -> Floats:
+        own = (self.values**2).sum(axis=0) if self.rooted else self.values.diagonal()
+        return own + self.ridge
+
+    def matrix(self) -> Floats:
+        own = self.values.T @ self.values if self.rooted else self.values
+        return own + self.ridge * np.eye(len(own)) if self.ridge else own
+
+    def times(self, vectors: Floats) -> Floats:
+        own = self.values @ vectors
+        return (self.values.T @ own if self.rooted else own) + self.ridge * vectors
+
+    def only(self, columns: Mask) -> Covariance:
+        if columns.all():
+            return self
+        rows = self.values if self.rooted else self.values[columns]
+        return self._replace(values=rows[:, columns])
+
+    def whitening(self, least: float) -> Whitening:
+        """Without the directions in which standardised columns have a variance up to `least`."""
+        n_columns = self.values.shape[1]
+        log_constant, collinear = -n_columns * log(2 * pi) / 2, np.zeros(n_columns, bool)
+        if self.rooted and self.ridge:
+            _, sizes, directions = np.linalg.svd(self.values, full_matrices=False)
+            stretch = np.log1p(sizes**2 / self.ridge) / 2
+            log_constant -= stretch.sum() + n_columns * log(self.ridge) / 2
+            shrink = np.sqrt(-np.expm1(-stretch))[:, None]
+            return Whitening(shrink * directions, log_constant, collinear, self.ridge)
+        sds = np.sqrt(self.variances())
+        if self.rooted:
+            _, sizes, directions = np.linalg.svd(self.values / sds, full_matrices=False)
+            sizes = sizes**2
+        else:
+            sizes, vectors = np.linalg.eigh(self.matrix() / sds / sds[:, None])
+            directions = vectors.T
+        if (kept := sizes > least).sum() < n_columns:
+            sizes, directions = sizes[kept], directions[kept]
+            collinear = (directions**2).sum(axis=0) < 1 - max(least, 1e-10)
+        log_constant -= np.log(sds).sum() + np.log(sizes).sum() / 2
+        return Whitening(directions / sds / np.sqrt(sizes)[:, None], log_constant, collinear)
+
+
+def covariances(
+    products: Floats, rooted: bool, freedom: Floats, gamma: float = 0, lambda_: float = 0
+) -> list[Covariance]:
+    """Friedman's blend of each matrix of `products`, over its `freedom`, with all of them pooled.
+
+    One without freedom is the pooled one.
+    """
+    blends = []
+    every = products if rooted else products.sum(axis=0)
+    for k, own_freedom in enumerate(freedom.tolist()):
+        own = (1 - lambda_) / own_freedom if own_freedom > 0 else 0.0
+        pooled = (lambda_ if own_freedom > 0 else 1) / freedom.sum()
+        if rooted:
+            shares = pooled + own * (np.arange(len(freedom)) == k)
+            values = (np.sqrt(shares)[:, None, None] * every).reshape(-1, every.shape[2])
+            values = values[values.any(axis=1)]
+        else:
+            values = own * products[k] + pooled * every
+        blend = Covariance(values, rooted)
+        if gamma:
+            kept = sqrt(1 - gamma) if rooted else 1 - gamma
+            blend = Covariance(kept * values, rooted, gamma * float(blend.variances().mean()))
+        blends.append(blend)
+    return blends

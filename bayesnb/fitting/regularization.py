@@ -1,0 +1,110 @@
+"""rda's two parameters, chosen by cross-validation over a grid."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import reduce
+
+import numpy as np
+
+from bayesnb.core.arrays import Floats, Ints
+from bayesnb.core.errors import DataError, Notes
+from bayesnb.data.sources import Rows
+from bayesnb.families.joint_coding import Coding
+from bayesnb.families.joint_covariance import SINGULAR, Covariance, covariances
+from bayesnb.families.joint_estimate import JointEstimate
+from bayesnb.summaries.groups import Groups
+from bayesnb.summaries.scatter import Scatter
+
+# The ridge is in proportion to the mean variance, so columns in unlike units need a tiny gamma.
+GAMMAS = (1, 0.9, 0.7, 0.5, 0.3, 0.2, 0.1, 0.03, 0.01, 3e-3, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 0)
+LAMBDAS = (1, 0.9, 0.7, 0.5, 0.3, 0.1, 0.03, 0)
+FOLDS = 10
+# More held-out rows than this in a fold would not change the choice.
+_SCORED_ROWS = 1000
+
+
+def choose(
+    rows: Rows,
+    estimate: JointEstimate,
+    priors: Floats,
+    gammas: Sequence[float],
+    lambdas: Sequence[float],
+) -> tuple[float, float]:
+    """The pair with the least held-out Brier score; the first of equals. `estimate` is of `rows`.
+
+    Each class's rows are dealt to the folds in turn, so nothing is random.
+    """
+    groups = Groups(rows.labels.codes, rows.weights, len(priors))
+    folds = np.empty(len(groups.codes), np.intp)
+    folds[np.argsort(groups.codes, kind="stable")] = np.arange(len(folds)) % FOLDS
+    losses = []
+    for own in filter(None, ([x for x in gammas if x], [x for x in gammas if not x])):
+        coding = Coding(estimate.scatter, estimate.context.names, letter=own[0] > 0)
+        values, _ = coding.read(coding.open(rows.table, Notes()), slice(None))
+        values = values - values[:, :1]
+        if not own[0]:
+            # Without a ridge units do not matter, and equal ones show what is singular.
+            values = values[values.any(axis=1)]
+            values /= np.abs(values).max(axis=1, keepdims=True)
+        with np.errstate(all="ignore"):
+            losses.append(_losses(values, groups, folds, priors, np.array(own), lambdas))
+    loss = np.hstack(losses).round(9)
+    if np.isnan(loss).all():
+        raise DataError(
+            "rda could not choose its parameters: in some fold, each choice left a covariance "
+            "matrix singular. Give both gamma and lambda_, with gamma above 0."
+        )
+    best_lambda, best_gamma = np.unravel_index(np.nanargmin(loss), loss.shape)
+    return float(gammas[best_gamma]), float(lambdas[best_lambda])
+
+
+def _losses(
+    values: Floats,
+    groups: Groups,
+    folds: Ints,
+    priors: Floats,
+    gammas: Floats,
+    lambdas: Sequence[float],
+) -> Floats:
+    """Brier scores, lambdas by gammas, with the classes weighted by their priors."""
+    n_columns, loss = len(values), np.zeros((len(lambdas), len(gammas)))
+    if n_columns > len(folds):
+        if not gammas.any():
+            return loss + np.nan
+        # The rows span few dimensions, and in all the others there is only the ridge.
+        values = np.linalg.qr(values, "r")
+    members = [np.flatnonzero(folds == fold) for fold in range(folds.max() + 1)]
+    numbers, seen = (None,) * len(values), np.ones(len(values))
+    parts = [Scatter.of(numbers, False, seen, values[:, own], groups[own]) for own in members]
+    worth = (priors / groups.totals())[groups.codes]
+    worth *= 1 if groups.weights is None else groups.weights
+    for fold, own in enumerate(members):
+        rest = reduce(Scatter.merge, parts[:fold] + parts[fold + 1 :])
+        present = np.flatnonzero(rest.count)
+        freedom = np.maximum(rest.count[present] - 1, 0)
+        if not freedom.any():
+            continue
+        scored = own[:: -(-len(own) // _SCORED_ROWS)]
+        gaps = values[:, scored] - rest.mean[present, :, None]
+        truth = present[:, None, None] == groups.codes[scored]
+        for at, lambda_ in enumerate(lambdas):
+            blends = covariances(rest.products[present], False, freedom, lambda_=lambda_)
+            pairs = zip(blends, gaps, strict=True)
+            scores = np.array([_scores(*pair, gammas, n_columns) for pair in pairs])
+            scores += np.log(priors[present])[:, None, None]
+            odds = np.exp(scores - scores.max(axis=0))
+            loss[at] += ((odds / odds.sum(axis=0) - truth) ** 2).sum(axis=0) @ worth[scored]
+    return loss
+
+
+def _scores(blend: Covariance, gaps: Floats, gammas: Floats, n_columns: int) -> Floats:
+    """Log densities, gammas by rows, or NaN if singular. One decomposition serves every gamma."""
+    sizes, directions = np.linalg.eigh(blend.values)
+    ridges = gammas[:, None] * sizes.sum() / n_columns
+    variances = (1 - gammas[:, None]) * sizes + ridges
+    variances[variances.min(axis=1) <= 10 * SINGULAR * variances.max(axis=1)] = np.nan
+    volumes = np.log(variances).sum(axis=1, keepdims=True)
+    if beyond := n_columns - len(sizes):
+        volumes += beyond * np.log(ridges)
+    return -(volumes + (1 / variances) @ (directions.T @ gaps) ** 2) / 2  # type: ignore[no-any-return]
