@@ -33,7 +33,7 @@ def result_class(method: object) -> type[Fit]:
             return result
     raise ValueError(
         f"method is one of {show_all(names)}, or bayesnb's function of that name; not "
-        f"{show(getattr(method, '__name__', method))}. The functions of bayesnb.r, and your own, are "
+        f"{show(getattr(method, '__name__', method))}. Those of bayesnb.r, and your own, are "
         "not methods: for klaR's NaiveBayes or caret's 'nb' write method='naive_bayes', with "
         "kernel= for usekernel= and laplace= for fL=; for r.lda write method='lda'."
     )

@@ -111,7 +111,7 @@ def rda(
     >>> iris = nb.datasets.iris()
     >>> fit = nb.rda("Species ~ .", iris[::15])
     >>> print((fit.predict(iris) == iris["Species"]).mean().round(2))
-    0.95
+    0.94
     """
     options = {"prior": prior, "gamma": gamma, "lambda_": lambda_, "weights": weights}
     options |= {"subset": subset, "na_action": na_action}

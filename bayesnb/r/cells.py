@@ -12,6 +12,7 @@ from bayesnb.core.errors import DataError, show, show_all
 from bayesnb.core.levels import Levels
 from bayesnb.data.columns import FLAG_LEVELS, Factor, read_factor, read_numbers
 from bayesnb.data.crosstab import count_cells, side_by_side
+from bayesnb.r.lists import NamedList
 
 
 def read_labels(values: Any, name: Hashable) -> Factor:
@@ -27,6 +28,9 @@ def read_dimensions(
         is_frame = isinstance(values, pd.DataFrame)
         columns += values.items() if is_frame else [(getattr(values, "name", None), values)]
     columns += named.items()
+    for _, values in columns:
+        if isinstance(values, NamedList):
+            values.refuse_as_column()
     if not columns:
         raise TypeError("table needs at least one sequence of labels.")
     names = [name for name, _ in columns]

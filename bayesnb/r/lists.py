@@ -18,25 +18,25 @@ class NamedList(ReadOnlyMapping[Any]):
         super().__init__(parts, partial(_copy_of, parts))
         self._usual = usual
 
-    def _refuse_as_column(self, *_: object, **__: object) -> NoReturn:
+    def refuse_as_column(self, *_: object, **__: object) -> NoReturn:
         raise TypeError(
             f"This result is a list of {show_all(self)}, as in R. Take a part of it first: R's "
             f"result${self._usual} is result[{self._usual!r}]."
         )
 
     def __getitem__(self, key: Hashable) -> Any:
-        return super().__getitem__(key) if isinstance(key, str) else self._refuse_as_column()
+        return super().__getitem__(key) if isinstance(key, str) else self.refuse_as_column()
 
     def __eq__(self, other: object) -> bool:
-        return self is other if not hasattr(other, "shape") else self._refuse_as_column()
+        return self is other if not hasattr(other, "shape") else self.refuse_as_column()
 
-    __array__ = _refuse_as_column
+    __array__ = refuse_as_column
     # pandas leaves ``series == result`` to the side with the higher priority.
     __pandas_priority__ = 5000
 
     def _repr_html_(self) -> str:
         tables = (html.table(part, name) for name, part in self.items())
-        return html.card("Prediction", html.side_by_side(tables))
+        return html.card("Result", html.side_by_side(tables))
 
 
 def _copy_of(parts: Mapping[str, Any], name: str) -> Any:

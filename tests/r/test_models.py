@@ -65,8 +65,8 @@ def test_the_threshold_is_rs_unless_given(function):
     fit = function("y ~ f", data)
     close(parts(fit, {"f": "u"})["posterior"]["b"], [0.001 / 1.001])
     options = {"type": "raw"} if function is r.naiveBayes else {}
-    given = r.predict(fit, {"f": "u"}, threshold=0.25, **options)
-    close((given if options else given["posterior"])["b"], [0.2])
+    given = r.predict(fit, {"f": "u"}, threshold=0.008, **options)
+    close((given if options else given["posterior"])["b"], [0.008 / 1.008])
 
 
 def test_klar_skips_a_missing_number_where_r_stops():
@@ -84,7 +84,8 @@ def test_fits_print_their_own_call_and_probabilities():
     e1071 = repr(r.naiveBayes("Survived ~ .", nb.datasets.titanic(), laplace=1))
     assert "naiveBayes('Survived ~ .', data, laplace=1)" in e1071
     assert "0.676965 0.323035" in e1071
-    klar = r.NaiveBayes(IRIS.iloc[:, :4], IRIS["Species"], usekernel=True, fL=2, kernel="cosine")
+    data = mixed(200)
+    klar = r.NaiveBayes(data[["z", "f"]], data["y"], usekernel=True, fL=2, kernel="cosine")
     assert "NaiveBayes(x, y, usekernel=True, kernel='cosine', fL=2)" in repr(klar)
 
 
