@@ -34,6 +34,7 @@ class Discriminant(Method):
 
     defaults: ClassVar[Mapping[str, object]] = {"tol": 1e-4, "mle": False}
     needs_complete_rows = True
+    linear_formulas = True
 
     def settings(self, options: Mapping[str, Any]) -> dict[str, Any]:
         """Options of `joint`, where they are not this method's defaults."""

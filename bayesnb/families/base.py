@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Any, ClassVar, Literal, NamedTuple
 
@@ -102,6 +102,7 @@ class Context:
 
     `names` are its columns, then the `n_given` that they are conditional on. `term` names the one
     term of a family that spans columns. Any other's `weights` has one for each term, if not all 1.
+    `origins` has the formula's term for each column of a linear model's product or polynomial.
     """
 
     names: Sequence[Hashable]
@@ -113,6 +114,7 @@ class Context:
     term: Hashable = None
     n_given: int = 0
     weights: Floats | None = None
+    origins: Mapping[Hashable, str] = field(default_factory=dict)
 
     def frame(self, values: Floats, columns: Any) -> pd.DataFrame:
         """A fresh table with a row for each class; that of a class without rows is NaN."""

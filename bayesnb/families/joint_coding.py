@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from bayesnb.core.arrays import Floats, Ints, Mask
 from bayesnb.core.errors import Notes
 from bayesnb.data.table import Table
 from bayesnb.families.axes import Axes
+from bayesnb.families.base import Context
 from bayesnb.families.matching import matched_codes
 from bayesnb.summaries.scatter import Scatter, width
 
@@ -21,15 +22,16 @@ class Coding:
     a declared level that never occurs, and polynomial contrasts for an ordered factor.
     """
 
-    def __init__(self, scatter: Scatter, predictors: Sequence[Hashable], letter: bool) -> None:
-        self._levels, self._predictors = scatter.levels, predictors
+    def __init__(self, scatter: Scatter, context: Context, letter: bool) -> None:
+        self._levels, self._variables = scatter.levels, context.names
+        self._origins = context.origins
         self._unseen: list[Mask] = []
         self._contrasts: list[tuple[slice, slice, Floats]] = []
         self.names: list[Hashable] = []
         axes: list[int] = []
         owners: list[int] = []
         start = 0
-        for j, (name, levels) in enumerate(zip(predictors, scatter.levels, strict=True)):
+        for j, (name, levels) in enumerate(zip(context.names, scatter.levels, strict=True)):
             own = slice(start, start + width(levels))
             if levels is None:
                 axes.append(start)
@@ -50,8 +52,9 @@ class Coding:
         self.axes, self._owners = np.array(axes, np.intp), np.array(owners, np.intp)
 
     def predictors(self, columns: Mask | Ints) -> list[Hashable]:
-        """The predictors behind some columns."""
-        return [self._predictors[j] for j in np.unique(self._owners[columns])]
+        """The formula's terms behind some columns."""
+        variables = (self._variables[j] for j in np.unique(self._owners[columns]))
+        return list(dict.fromkeys(self._origins.get(name, name) for name in variables))
 
     def coded(self, values: Floats) -> Floats:
         """`values`, whose first dimension is the scatter's axes, with the columns in its place."""
@@ -68,14 +71,14 @@ class Coding:
 
     def open(self, table: Table, notes: Notes) -> Axes:
         """New data, with its levels matched to those of training."""
-        pairs = zip(self._predictors, self._levels, strict=True)
+        pairs = zip(self._variables, self._levels, strict=True)
         factors = [(name, own) for name, own in pairs if own is not None]
         read = table.factors([name for name, _ in factors])
         codes = [
             matched_codes(factor, name, own, unseen, notes)
             for (name, own), factor, unseen in zip(factors, read, self._unseen, strict=True)
         ]
-        return Axes(table, self._predictors, self._levels, codes)
+        return Axes(table, self._variables, self._levels, codes)
 
     def read(self, axes: Axes, rows: slice) -> tuple[Floats, Mask | None]:
         """Columns by rows, and where they are missing if anywhere."""

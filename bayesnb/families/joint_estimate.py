@@ -40,7 +40,7 @@ class JointEstimate(Estimate):
     def __init__(self, scatter: Scatter, context: Context, options: Regularization) -> None:
         super().__init__(context)
         self.scatter, self.options = scatter, options
-        self.coding = Coding(scatter, context.names, letter=options.gamma > 0)
+        self.coding = Coding(scatter, context, letter=options.gamma > 0)
         self.classes = np.flatnonzero(context.present)
         self.count = count = scatter.count[self.classes]
         self.means = self.coding.coded(scatter.mean.T).T
@@ -94,7 +94,10 @@ class JointEstimate(Estimate):
                 f"{_USE_RDA}"
             )
         if not used.all():
-            self.context.notes.add(NO_EVIDENCE, *map(show, self.coding.predictors(~used)))
+            # An empty cell of f*g is a column of zeros in a term that is otherwise of use.
+            useful = set(self.coding.predictors(used))
+            idle = (name for name in self.coding.predictors(~used) if name not in useful)
+            self.context.notes.add(NO_EVIDENCE, *map(show, idle))
         return used
 
     def _refuse_small_classes(self, columns: int) -> None:

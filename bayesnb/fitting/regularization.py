@@ -40,7 +40,7 @@ def choose(
     folds[np.argsort(groups.codes, kind="stable")] = np.arange(len(folds)) % FOLDS
     losses = []
     for own in filter(None, ([x for x in gammas if x], [x for x in gammas if not x])):
-        coding = Coding(estimate.scatter, estimate.context.names, letter=own[0] > 0)
+        coding = Coding(estimate.scatter, estimate.context, letter=own[0] > 0)
         values, _ = coding.read(coding.open(rows.table, Notes()), slice(None))
         values = values - values[:, :1]
         if not own[0]:

@@ -28,6 +28,8 @@ class Method:
     # Its options and their defaults, besides prior, weights, subset and na_action.
     defaults: ClassVar[Mapping[str, object]] = {}
     needs_complete_rows: ClassVar[bool] = False
+    # Whether a:b and poly() make the columns of a linear model.
+    linear_formulas: ClassVar[bool] = False
 
     def settings(self, options: Mapping[str, Any]) -> dict[str, Any]:
         """Those of `options` that only this method reads, checked and as plain values."""
