@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable
-from functools import partial
-from typing import Any, TypeVar
+from functools import partial, wraps
+from typing import Any, TypeVar, cast
 
 from bayesnb.core import parallel
 from bayesnb.data.containers import as_table
@@ -13,6 +13,7 @@ from bayesnb.data.head import HEAD_ROWS, Head, TooFewRows
 from bayesnb.data.sources import Rows, Source, naming, rows_of
 
 Result = TypeVar("Result")
+Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 def is_dask_frame(data: object) -> bool:
@@ -55,10 +56,25 @@ def _piece(first: int, stop: int) -> str:
     return f"partition {first}" if stop - first == 1 else f"partitions {first} to {stop - 1}"
 
 
+def by_partition(method: Method) -> Method:
+    """Lets a method whose first argument is ``newdata`` take a Dask DataFrame, lazily."""
+
+    @wraps(method)
+    def dispatch(self: Any, newdata: Any, *arguments: Any, **keywords: Any) -> Any:
+        if not is_dask_frame(newdata):
+            return method(self, newdata, *arguments, **keywords)
+        return map_partitions(newdata, lambda frame: dispatch(self, frame, *arguments, **keywords))
+
+    return cast(Method, dispatch)
+
+
 def map_partitions(frame: Any, predict: Callable[[Any], Any]) -> Any:
     """`predict` of each partition, lazily."""
     task = _Opaque(partial(_in_worker, "a partition", predict))
-    return frame.map_partitions(task, meta=predict(frame._meta))
+    meta = predict(frame._meta)
+    result = frame.map_partitions(task, meta=meta)
+    # Rows that are labelled in a new way no longer fall between the frame's divisions.
+    return result if meta.index.nlevels == 1 else result.clear_divisions()
 
 
 class _Opaque:

@@ -171,6 +171,16 @@ def as_array(values: Any, name: Hashable) -> Any:
     return plain(unwrapped(pd.Series(values)))
 
 
+def name_of(values: Any) -> Hashable | None:
+    """The name of a Series of any library, or of a frame's only column."""
+    name: Hashable = getattr(values, "name", None)
+    if isinstance(values, pd.DataFrame):
+        name = values.columns[0]
+    elif is_arrow(values) and hasattr(values, "columns"):
+        name = (values.columns if is_polars(values) else values.column_names)[0]
+    return None if isinstance(name, str) and not name else name
+
+
 def _only_column(frame: Any) -> Any:
     if isinstance(frame, pd.DataFrame):
         return frame.iloc[:, 0]

@@ -13,7 +13,7 @@ from pandas.api.types import is_list_like
 
 from bayesnb.core.errors import DataError
 from bayesnb.data.arrow import is_arrow
-from bayesnb.data.columns import as_array, read_factor
+from bayesnb.data.columns import as_array, name_of, read_factor
 from bayesnb.data.frames import ArrowTable, FrameTable
 from bayesnb.data.matrices import MatrixTable
 from bayesnb.data.table import Table
@@ -58,12 +58,18 @@ def is_column(data: Any) -> bool:
 
 def one_column(values: Any, names: Sequence[Hashable] | None = None) -> Table:
     """Its name is its own. Where it or a model's one predictor has none, they are each other's."""
-    name = getattr(values, "name", None)
-    if names is not None and len(names) == 1 and not (name and isinstance(names[0], str)):
+    name = name_of(values)
+    if (
+        names is not None
+        and len(names) == 1
+        and not (isinstance(name, str) and isinstance(names[0], str))
+    ):
         name = names[0]
     index = values.index if isinstance(values, pd.Series) else None
     frame = pd.DataFrame({0: as_array(values, "x")}, index, copy=False)
-    return FrameTable(frame.set_axis([name or 0], axis=1), has_labels=index is not None)
+    return FrameTable(
+        frame.set_axis([0 if name is None else name], axis=1), has_labels=index is not None
+    )
 
 
 def is_contingency_table(data: Any, names: Sequence[Hashable] | None = None) -> bool:

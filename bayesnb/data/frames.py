@@ -70,14 +70,12 @@ class ArrowTable(_ColumnTable):
         else:
             table = arrow.table(data)
             index = pd.RangeIndex(len(table))
-            # Early releases of Polars mark an Enum's order only in its field's metadata.
-            self._declared = {x.name for x in table.schema if "ENUM" in str(x.metadata)}
             # A table that pandas wrote says which columns are its index and its Categoricals.
             if written := table.schema.pandas_metadata:
                 labels = [x for x in written["index_columns"] if x in table.column_names]
                 index, table = table.select(labels).to_pandas().index, table.drop_columns(labels)
                 factors = (x for x in written["columns"] if x["pandas_type"] == "categorical")
-                self._declared |= {x["field_name"] for x in factors}
+                self._declared = {x["field_name"] for x in factors}
             names, self._cells = table.column_names, table.columns
         super().__init__(tuple(names), index, not index.equals(pd.RangeIndex(len(index))))
 

@@ -47,6 +47,7 @@ class MatrixTable(Table):
         return self._values[:, [position]].toarray().ravel()
 
     def cells_at(self, row: int, positions: Any) -> Any:
+        row = self._given_row(row)
         if isinstance(self._values, np.ndarray):
             return self._values[row, positions]
         stored = slice(*self._values.indptr[row : row + 2])

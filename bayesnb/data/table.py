@@ -59,7 +59,8 @@ class Table(ABC):
         """These columns as a list, or as one matrix of numbers in the form that `Numbers` takes."""
 
     def cells_at(self, row: int, positions: Any) -> Any:
-        """These columns' cells in one row of the data as it was given."""
+        """These columns' cells in one row."""
+        row = self._given_row(row)
         return np.fromiter((self._column(j)[row] for j in positions), object, len(positions))
 
     @property
@@ -67,8 +68,11 @@ class Table(ABC):
         return self._index if self._selected is None else self._index.take(self._selected)
 
     def row_label(self, row: int) -> Hashable:
-        label: Hashable = self._index[row if self._selected is None else self._selected[row]]
+        label: Hashable = self._index[self._given_row(row)]
         return label
+
+    def _given_row(self, row: int) -> int:
+        return row if self._selected is None else int(self._selected[row])
 
     def beside(self, values: Any, name: str) -> Any:
         """Of `values`, which has one for each row that the user gave, those of this view."""

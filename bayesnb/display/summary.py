@@ -40,6 +40,12 @@ _LATEX = str.maketrans(
 )
 
 
+class _Figure(str):
+    """A number as it is shown. A CSV file gets `value` instead, in full and without commas."""
+
+    value: float
+
+
 class _Table(SimpleTable):  # type: ignore[misc]
     """A SimpleTable escapes only some characters, and only in some cells, so this one renders."""
 
@@ -77,7 +83,8 @@ class _Table(SimpleTable):  # type: ignore[misc]
 
     def as_csv(self, **_: Any) -> str:
         buffer = io.StringIO()
-        csv.writer(buffer, lineterminator="\n").writerows([[self._heading], *self._cells])
+        rows = (map(_csv, row) for row in [[self._heading], *self._cells])
+        csv.writer(buffer, lineterminator="\n").writerows(rows)
         return buffer.getvalue()
 
 
@@ -130,7 +137,9 @@ def _overview(title: str, model: Model) -> _Table:
     rows = [
         ["" if number else f"{name}:", line]
         for name, fact in facts.items()
-        for number, line in enumerate(textwrap.wrap(fact, _LINE_LENGTH))
+        for number, line in enumerate(
+            [fact] if isinstance(fact, _Figure) else textwrap.wrap(fact, _LINE_LENGTH)
+        )
     ]
     return _Table(title, rows, has_header=False)
 
@@ -163,9 +172,19 @@ def _label(label: object, limit: int = _LABEL_LENGTH) -> str:
 def _number(value: Any) -> str:
     if isinstance(value, str):
         return value
-    if np.isfinite(value) and value % 1 == 0 and abs(value) < 1e15:
-        return f"{int(value):,}"
-    return f"{value:.4f}" if 0.01 <= abs(value) < 1e9 else f"{value:.4g}"
+    is_whole = np.isfinite(value) and value % 1 == 0 and abs(value) < 1e15
+    form = "," if is_whole else ".4f" if 0.01 <= abs(value) < 1e9 else ".4g"
+    exact = int(value) if is_whole else float(value)
+    figure = _Figure(format(exact, form))
+    figure.value = exact
+    return figure
+
+
+def _csv(cell: str) -> str | float:
+    if isinstance(cell, _Figure):
+        return cell.value
+    # A spreadsheet would run it as a formula; after an apostrophe it is text.
+    return f"'{cell}" if re.match(r"\s*(?!-[\d.]+$)[-+=@]", cell) else cell
 
 
 def _latex(cell: str) -> str:

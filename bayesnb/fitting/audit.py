@@ -8,7 +8,6 @@ from bayesnb.data.checks.stray_labels import (
     check_lone_classes,
     check_response_spellings,
     note_predictor_spellings,
-    refuse_repeated_header,
 )
 from bayesnb.model.spec import Spec
 from bayesnb.model.training_summary import TrainingSummary
@@ -23,19 +22,18 @@ _USED_BY = {
 
 def audit(spec: Spec, summary: TrainingSummary, notes: Notes) -> None:
     """Refuse, or note, what the whole of the data shows to have been misread or dropped."""
-    response = spec.formula.response_name
-    check_response_spellings(response, summary.classes)
+    response, by_formula = spec.formula.response_name, spec.formula.response is not None
+    check_response_spellings(response, summary.classes, by_formula)
     if summary.kinds:
         _check_families(spec, summary, notes)
-    columns = [(response, summary.classes)]
     for name, levels, totals in summary.factors():
-        refuse_dates_as_text(name, levels, totals)
-        refuse_numbers_as_text(name, levels, totals)
-        for own in levels.parts or [levels]:
-            note_predictor_spellings(name, own, notes)
-        columns.append((name, levels))
-    refuse_repeated_header(columns)
-    check_lone_classes(response, summary.classes, summary.rows, notes)
+        # A family given for this very column says what it holds.
+        if name not in spec.options.by_name and (levels.parts or levels.origin == "text"):
+            refuse_dates_as_text(name, levels, totals, by_formula)
+            refuse_numbers_as_text(name, levels, totals, by_formula, notes)
+            for own in levels.parts or [levels]:
+                note_predictor_spellings(name, own, notes, by_formula)
+    check_lone_classes(response, summary.classes, summary.rows, notes, by_formula)
     if summary.unlabelled:
         notes.add("Rows with a missing response were dropped: {}.", f"{summary.unlabelled:,}")
     if summary.incomplete and spec.options.na_action == "pass":

@@ -10,6 +10,7 @@ import numpy as np
 from bayesnb.core import limits
 from bayesnb.core.arrays import Mask
 from bayesnb.core.errors import DataError, show
+from bayesnb.data.checks.headers import refuse_repeated_header
 from bayesnb.data.checks.misreads import quoted
 from bayesnb.data.columns import Factor, column_kind, read_factor, read_numbers
 from bayesnb.data.rows import read_mask, read_weights
@@ -56,21 +57,23 @@ def read_response(rows: Rows, spec: Spec) -> Factor:
         numbers = read_numbers(values, name)
         measured = np.isinf(numbers) | (np.floor(numbers) < numbers)
         if measured.any():
-            text = (
-                quoted(name)
-                if formula.response is None or isinstance(formula.response.node, Column)
-                else name
-            )
             raise DataError(
                 f"The response {show(name)} has values such as {numbers[measured.argmax()]:g}, "
-                f"which are not class labels. Write cut({text}, 3) to make classes of ranges, or "
-                f"factor({text}) if each value is a class."
+                f"which are not class labels. {_making_classes(spec)} if each value is a class."
             )
     response = read_factor(values, name)
     limits.enforce(
         len(response.levels), limits.CLASSES, f"classes in {show(name)}", "Is it the right column?"
     )
     return response
+
+
+def _making_classes(spec: Spec) -> str:
+    response = spec.formula.response
+    if response is None:
+        return "Pass pd.cut(y, 3) to make classes of ranges, or pd.Categorical(y)"
+    text = quoted(response.name) if isinstance(response.node, Column) else response.name
+    return f"Write cut({text}, 3) to make classes of ranges, or factor({text})"
 
 
 def usable(rows: Rows, spec: Spec) -> Rows:
@@ -94,7 +97,13 @@ def training_rows(rows: Rows, spec: Spec) -> Rows:
 
 
 def summarize_rows(spec: Spec, rows: Rows, earlier_pass: bool = False) -> TrainingSummary:
-    return TrainingSummary.of(spec, training_rows(rows, spec), earlier_pass)
+    rows = training_rows(rows, spec)
+    summary = TrainingSummary.of(spec, rows, earlier_pass)
+    # The rows are searched only if some factor has met its own name.
+    met = (name in levels.labels for name, levels, _ in summary.factors())
+    if any(met) or spec.formula.response_name in summary.classes.labels:
+        refuse_repeated_header(rows.table)
+    return summary
 
 
 def _complete(rows: Rows, spec: Spec, names: Any) -> Rows:

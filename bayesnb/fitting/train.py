@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-import pandas as pd
-
-from bayesnb.core.errors import DataError, Notes, show
+from bayesnb.core.errors import Notes
+from bayesnb.data.checks.leaks import refuse_response_in_x
+from bayesnb.data.columns import name_of
 from bayesnb.data.opening import open_source
-from bayesnb.data.sources import Source
+from bayesnb.data.sources import Memory, Source
 from bayesnb.fitting.audit import audit
 from bayesnb.fitting.earlier_passes import learn
 from bayesnb.fitting.labelled_rows import reopen
@@ -73,10 +73,10 @@ def prepare(
     reserved = [] if options.weights is None else [options.weights]
     resolved, found = source.inspect(partial(resolve, parsed, reserved))
     notes.include(found)
-    if isinstance(y, pd.Series) and y.name is not None:
-        resolved = replace(resolved, response_name=y.name)
-        if isinstance(x, pd.DataFrame) and y.name in resolved.variables and x[y.name].equals(y):
-            raise DataError(f"x holds the response, {show(y.name)}. Drop that column from x.")
+    if isinstance(source, Memory) and not by_formula:
+        if (y_name := name_of(y)) is not None:
+            resolved = replace(resolved, response_name=y_name)
+        refuse_response_in_x(source.rows.table, resolved.variables, source.rows.labels, y_name)
     spec = Spec(method, resolved, options, call_text(name, formula, given, method.defaults))
     method.check(spec, notes)
     if functions := capture(spec.nodes()):

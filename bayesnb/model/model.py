@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -116,8 +116,11 @@ class Model:
     def read(self, newdata: Any) -> Table:
         """`newdata` with the computed columns."""
         formula = self.spec.formula
-        table = as_table(newdata, formula.variables if formula.response is None else None)
-        return self.completed(table)
+        return self.completed(as_table(newdata, self._inputs, formula.response is None))
+
+    @cached_property
+    def _inputs(self) -> Sequence[Hashable]:
+        return self.spec.formula.inputs()
 
     def completed(self, table: Table) -> Table:
         formula = self.spec.formula

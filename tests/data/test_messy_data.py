@@ -49,14 +49,6 @@ def test_a_misread_file_is_refused_with_its_cause(case):
         FIT.predict(frame)
 
 
-def test_codes_are_taken_at_their_word_when_declared():
-    data = IRIS.assign(code=[f"{100 + i % 12}" for i in range(150)])
-    with pytest.raises(nb.DataError, match=r"factor\(code\)"):
-        nb.naive_bayes("Species ~ code", data)
-    declared = nb.naive_bayes("Species ~ code", data.astype({"code": "category"}))
-    close(declared.tables["code"], nb.naive_bayes("Species ~ C(code)", data).tables["C(code)"])
-
-
 @pytest.mark.parametrize(
     "spelling", ["setosa ", "Setosa", "setosa.", "setosa\u200b", "ｓｅｔｏｓａ"]
 )

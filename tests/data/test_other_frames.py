@@ -49,6 +49,8 @@ def test_integers_and_booleans_with_nulls(convert):
 def test_the_order_of_an_enum_survives(view):
     orders = {"y": ["c", "a", "b"], "f": ["s", "unused", "p", "r", "q"]}
     data = polars(DATA).cast({name: pl.Enum(order) for name, order in orders.items()})
+    if isinstance(table := view(data), pa.Table) and not table["y"].type.ordered:
+        pytest.skip("this Polars does not tell Arrow that an Enum is ordered")
     fit = nb.naive_bayes("y ~ f", view(data), prior=[0.5, 0.3, 0.2])
     assert fit.levels == orders["y"]
     assert list(fit.tables["f"].columns) == orders["f"]

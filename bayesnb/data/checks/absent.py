@@ -14,6 +14,10 @@ _SEPARATORS = ";\t|, "
 _NO_NAME = re.compile(r"Unnamed: \d+|_duplicated_\d+|")
 
 
+def is_nameless(column: Hashable) -> bool:
+    return bool(_NO_NAME.fullmatch(str(column)))
+
+
 def absent_column(
     name: Hashable, columns: Sequence[Hashable], first_rows: Sequence[Sequence[object]]
 ) -> DataError:
@@ -60,7 +64,7 @@ def _misplaced_header(
                     f"sep={separator!r}{below}."
                 )
     is_numbered = not any(isinstance(x, str) for x in columns)
-    unnamed = sum(bool(_NO_NAME.fullmatch(str(x))) for x in columns)
+    unnamed = sum(map(is_nameless, columns))
     for number, row in enumerate(first_rows):
         names = {plain_form(x) for x in row if isinstance(x, str)}
         # A saved index has no name.

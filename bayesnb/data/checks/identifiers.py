@@ -98,19 +98,30 @@ def _reason(head: Head, name: Hashable, is_text: bool, by_formula: bool) -> str 
     if not is_text:
         return _IDENTIFIER if (test := _numbering_test(spelt)) and holds(test) else None
     _refuse_unsplit(head, name)
-    if not (_may_be_varied(head, name) and holds(partial(_is_mostly_lone, 0.5))):
-        return None
-    if any(
-        column_kind(x, name) != "factor" and pd.notna(x).any() for x in head.pieces(name, HEAD_ROWS)
-    ):
-        return None
-    factor = read_factor(head.column(name, HEAD_ROWS), name)
-    if not _ID_WORDS.isdisjoint(_words(spelt)):
+    # A few cells clear an ordinary factor, which would otherwise be counted twice.
+    cells = head.column(name, HEAD_ROWS)
+    sample = np.asarray(cells[:: len(cells) // _SAMPLE + 1], object).tolist()
+    labels = [x for x in sample if isinstance(x, str | bytes)]
+    is_lone = 5 * len(set(labels)) >= len(labels) and holds(partial(_is_mostly_lone, 0.5))
+    if is_lone and not _ID_WORDS.isdisjoint(_words(spelt)):
         return _IDENTIFIER
-    counts = np.bincount(factor.codes + 1)[1:].astype(float)
-    refuse_numbers_as_text(name, factor.levels, counts, by_formula)
+    # Nobody chose this column, so digits in it are not taken for codes.
+    is_guess = by_formula and labels and all(x.isdigit() for x in labels)
+    if not (is_lone or is_guess) or _changes_kind(head, name):
+        return None
+    factor = read_factor(cells, name)
+    if by_formula:
+        counts = np.bincount(factor.codes + 1)[1:].astype(float)
+        refuse_numbers_as_text(name, factor.levels, counts, by_formula)
+    if not is_lone:
+        return None
     phrases = sum(" " in text_of(label).strip() for label in factor.levels.labels)
     return _TEXT if 4 * phrases > len(factor.levels) else _IDENTIFIER
+
+
+def _changes_kind(head: Head, name: Hashable) -> bool:
+    pieces = head.pieces(name, HEAD_ROWS)
+    return any(column_kind(x, name) != "factor" and pd.notna(x).any() for x in pieces)
 
 
 def _words(name: str) -> list[str]:
@@ -151,14 +162,6 @@ def _is_mostly_lone(share: float, cells: Any) -> bool:
         return False
     lone, rows = np.count_nonzero(counts == 1), counts.sum()
     return bool(rows >= _FEWEST_ROWS and (lone > share * rows or lone == rows))
-
-
-def _may_be_varied(head: Head, name: Hashable) -> bool:
-    """A few cells clear an ordinary factor, which would otherwise be counted twice."""
-    cells = head.column(name, HEAD_ROWS)
-    sample = np.asarray(cells[:: len(cells) // _SAMPLE + 1], object).tolist()
-    labels = [x for x in sample if isinstance(x, str | bytes)]
-    return 5 * len(set(labels)) >= len(labels)
 
 
 def _is_copy(head: Head, original: Hashable, cells: Any) -> bool:

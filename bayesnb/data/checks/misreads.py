@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterable
 import numpy as np
 
 from bayesnb.core.arrays import Floats
-from bayesnb.core.errors import DataError, show, show_all
+from bayesnb.core.errors import DataError, Notes, show, show_all
 from bayesnb.core.levels import Levels, text_of
 
 _MANY_VALUES = 10
@@ -84,9 +84,7 @@ def _is_mostly(pattern: re.Pattern[str], levels: Levels, counts: Floats) -> bool
     return bool(matching[0] >= _MANY_VALUES / 2 and mostly.any())
 
 
-def refuse_dates_as_text(
-    name: Hashable, levels: Levels, counts: Floats, by_formula: bool = True
-) -> None:
+def refuse_dates_as_text(name: Hashable, levels: Levels, counts: Floats, by_formula: bool) -> None:
     if _is_mostly(_DATE, levels, counts):
         raise DataError(
             f"Column {show(name)} holds dates or times, such as {show_all(levels.labels, 2)}. "
@@ -96,25 +94,32 @@ def refuse_dates_as_text(
 
 
 def refuse_numbers_as_text(
-    name: Hashable, levels: Levels, counts: Floats, by_formula: bool = True
+    name: Hashable, levels: Levels, counts: Floats, by_formula: bool, notes: Notes | None = None
 ) -> None:
-    if _is_mostly(_NUMBER, levels, counts) and not _are_codes(levels):
+    """Bare digits may be codes. With `notes`, the column was chosen, and they are taken so."""
+    if not _is_mostly(_NUMBER, levels, counts):
+        return
+    text = list(map(text_of, levels.labels))
+    are_digits = all(map(str.isdigit, text))
+    # Nobody pads a measurement with zeros, as ZIP codes are.
+    if are_digits and any(x[0] == "0" and x[1:] for x in text):
+        return
+    if not (are_digits and notes):
         raise DataError(
             f"Column {show(name)} looks like numbers, but {text_among_numbers(levels.labels)} "
             f"If they are codes, {declaring(name, by_formula)}."
         )
-
-
-def _are_codes(levels: Levels) -> bool:
-    """Nobody pads a measurement with zeros, as ZIP codes are."""
-    text = list(map(text_of, levels.labels))
-    return all(map(str.isdigit, text)) and any(x[0] == "0" and x[1:] for x in text)
+    notes.add(
+        "These columns hold digits as text, and each value was taken as a level: {}. Convert "
+        "numbers with pd.to_numeric, and make codes a Categorical.",
+        show(name),
+    )
 
 
 def declaring(name: Hashable, by_formula: bool, is_response: bool = False) -> str:
     """How to say that a column's values are labels as they stand, in the form of call made."""
     if not by_formula:
-        return "pass y as pd.Categorical(y)" if is_response else "make it a Categorical column of x"
+        return f"make {'the response' if is_response else 'that column'} a Categorical"
     term = f"factor({quoted(name)})"
     return f"write {term}" + ("" if is_response else f", or after '.', - {quoted(name)} + {term}")
 

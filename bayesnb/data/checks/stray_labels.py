@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 
 from bayesnb.core.arrays import Floats, where
 from bayesnb.core.errors import DataError, Notes, listing, show, show_all
@@ -24,7 +24,7 @@ def _blanks(levels: Levels) -> list[Hashable]:
     return [label for label in labels if text_of(label).strip() in ("", "?")]
 
 
-def check_response_spellings(name: Hashable, levels: Levels, by_formula: bool = True) -> None:
+def check_response_spellings(name: Hashable, levels: Levels, by_formula: bool) -> None:
     if blanks := _blanks(levels):
         raise DataError(
             f"{show(name)} has the label {show(blanks[0])}. If it means missing, say so with "
@@ -39,7 +39,7 @@ def check_response_spellings(name: Hashable, levels: Levels, by_formula: bool = 
 
 
 def note_predictor_spellings(
-    name: Hashable, levels: Levels, notes: Notes, by_formula: bool = True
+    name: Hashable, levels: Levels, notes: Notes, by_formula: bool
 ) -> None:
     declare = "use factor()" if by_formula else "make the column a Categorical"
     if blanks := _blanks(levels):
@@ -86,7 +86,7 @@ def _told_apart(labels: list[Hashable]) -> str:
 
 
 def check_lone_classes(
-    name: Hashable, levels: Levels, rows: Floats, notes: Notes, by_formula: bool = True
+    name: Hashable, levels: Levels, rows: Floats, notes: Notes, by_formula: bool
 ) -> None:
     """A class of one row among many may be a spreadsheet's total, or a slip in another's label."""
     lone = where(rows == 1)[:_LONE_CLASSES_CHECKED] if levels.origin == "text" else []
@@ -104,14 +104,4 @@ def check_lone_classes(
         notes.add(
             "Classes of one row may be slips in other labels: {}. Clean them if so.",
             *(f"{show(label)} for {show(own)}" for word, own in words.items() if word in plain),
-        )
-
-
-def refuse_repeated_header(columns: Iterable[tuple[Hashable, Levels]]) -> None:
-    """Files joined end to end leave each column's name among its values."""
-    named = list(columns)
-    if named[1:] and all(x.origin == "text" and name in x.labels for name, x in named):
-        raise DataError(
-            f"Columns {show_all(name for name, _ in named)} each hold their own name, so the "
-            "header is repeated among the rows. Drop those rows."
         )
