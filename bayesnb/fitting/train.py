@@ -65,7 +65,7 @@ def prepare(
     options, by_formula, name = read_options(method, given), isinstance(formula, str), method.name
     if data is None or isinstance(data, str) or formula is None:
         raise TypeError(f"Call {name}(formula, data), as in 'y ~ .', or {name}(x, y).")
-    parsed = parse_formula(formula) if by_formula else None
+    parsed = parse_formula(formula, linear=method.linear_formulas) if by_formula else None
     weights = given.get("weights") if options.weights is None else None
     subset = given.get("subset") if options.subset is None else None
     x, y = (data, None) if by_formula else (formula, data)

@@ -44,6 +44,7 @@ class Model:
                 term=batch.terms[0],
                 n_given=batch.n_given,
                 weights=None if alone else each,
+                origins=spec.formula.origins,
             )
             with np.errstate(all="ignore"):
                 estimate = batch.family.estimate(own, context)
