@@ -29,6 +29,7 @@ class Model:
     def __init__(
         self, spec: Spec, summary: TrainingSummary, notes: Notes, threshold: float | None = None
     ) -> None:
+        summary = summary.finished()
         self.spec, self.summary, self.classes = spec, summary, summary.classes
         self.threshold, self.present = threshold, summary.counts > 0
         _check_rows(spec, summary)

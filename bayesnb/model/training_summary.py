@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Any, NamedTuple
 
@@ -70,6 +70,14 @@ class TrainingSummary:
             own = [summaries[name] for name in batch.terms]
             parts.append(Part(batch, type(own[0]).side_by_side(own)))
         return cls(parts=tuple(parts), **fields)
+
+    def finished(self) -> TrainingSummary:
+        """As a model keeps it."""
+        if all(batch.family.merges_exactly for batch, _ in self.parts):
+            return self
+        with np.errstate(all="ignore"):
+            parts = [Part(batch, batch.family.finished(own)) for batch, own in self.parts]
+        return replace(self, parts=tuple(parts))
 
     def blank(self) -> set[Hashable]:
         """The variables that have been all missing, and so could still be of any kind."""

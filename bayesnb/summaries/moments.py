@@ -20,7 +20,12 @@ class Moments(ArraySummary):
 
     @classmethod
     def of(cls, values: Floats, missing: Mask | None, groups: Groups) -> Moments:
-        count, mean, deviations = centre(values, missing, groups)
+        return cls.of_sorted(groups.sort(values), missing is not None, groups)
+
+    @classmethod
+    def of_sorted(cls, cells: Floats, has_gaps: bool, groups: Groups) -> Moments:
+        """Of cells in class order, which are used up."""
+        count, mean, deviations = _centre_sorted(cells, has_gaps, groups)
         return cls(count, mean, groups.sums(np.square(deviations, out=deviations)))
 
     def merge(self, other: Moments) -> Moments:
@@ -54,11 +59,14 @@ class Moments(ArraySummary):
 
 def centre(values: Floats, missing: Mask | None, groups: Groups) -> tuple[Floats, Floats, Floats]:
     """Counts and means, and the cells' deviations from them in class order, 0 if missing."""
-    cells = groups.sort(values)
+    return _centre_sorted(groups.sort(values), missing is not None, groups)
+
+
+def _centre_sorted(cells: Floats, has_gaps: bool, groups: Groups) -> tuple[Floats, Floats, Floats]:
     # Measuring from one of the class's own values keeps a constant exact at any offset.
-    if missing is None:
+    if not has_gaps:
         observed = None
-        count = np.repeat(groups.totals()[:, None], len(values), axis=1)
+        count = np.repeat(groups.totals()[:, None], len(cells), axis=1)
         origin = groups.by_class(cells[:, groups.starts])
     else:
         observed = cells == cells

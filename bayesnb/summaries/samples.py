@@ -2,35 +2,64 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from bayesnb.core.arrays import Floats, Ints
 from bayesnb.summaries.base import Summary
+from bayesnb.summaries.condense import merged, without_ties
 from bayesnb.summaries.moments import Moments
 from bayesnb.summaries.points import Points
+
+_MOST_PIECES = 64
+
+
+def _gathered(pieces: Sequence[Points]) -> tuple[Points, ...]:
+    """In two pieces at most: values without weights stay so, as they sort several times faster."""
+    plain = [x.values for x in pieces if x.weights is None and len(x.values)]
+    weighted = [x for x in pieces if x.weights is not None]
+    joined = (Points.joined(weighted),) if weighted else ()
+    if not plain:
+        return joined
+    return Points(np.concatenate(plain) if plain[1:] else plain[0]), *joined
 
 
 @dataclass(frozen=True)
 class Sample:
     """One class's values of one column.
 
-    `bandwidth` is None while `points` is a heap of merged pieces. Once it is set, they are
-    sorted and condensed for it; 0 means that the sample has no spread to give one.
+    While rows are still coming, `bandwidth` is None, and `pending` has those not yet sorted in.
+    Once it is set, `points` is all of them in order; 0 means that they have no spread to give one.
+    `resolution` is the width of the widest cell whose points were ever replaced by their mean.
     """
 
     points: Points
     bandwidth: float | None
+    resolution: float = 0.0
+    pending: tuple[Points, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.points.values) + sum([len(piece.values) for piece in self.pending])
 
     def merge(self, other: Sample) -> Sample:
-        if not len(self.points) or not len(other.points):
-            return self if len(self.points) else other
-        return Sample(Points.joined([self.points, other.points]), None)
+        if not len(self) or not len(other):
+            return self if len(self) else other
+        pending = *self.pending, *other.pending, *[other.points] * bool(len(other.points))
+        pending = _gathered(pending) if len(pending) > _MOST_PIECES else pending
+        return Sample(self.points, None, max(self.resolution, other.resolution), pending)
+
+    def ordered(self) -> Points:
+        """All its points, sorted, with ties added together."""
+        pieces = _gathered((self.points, *self.pending))
+        return without_ties(merged([piece.sorted() for piece in pieces]))
 
     def is_sound(self) -> bool:
         values, masses = self.points.values, self.points.masses()
         if values.ndim != 1 or values.shape != masses.shape or (masses <= 0).any():
+            return False
+        if self.pending or not self.resolution >= 0:
             return False
         return self.bandwidth is None or (self.bandwidth >= 0 and bool((np.diff(values) > 0).all()))
 
@@ -56,6 +85,14 @@ class Samples(Summary):
             for j in columns
         )
         return Samples(self.moments.arranged(classes, columns), picked)
+
+    def column(self, j: int) -> Samples:
+        return Samples(self.moments.column(j), self.columns[j : j + 1])
+
+    @classmethod
+    def side_by_side(cls, strips: Sequence[Samples]) -> Samples:
+        columns = tuple(column for strip in strips for column in strip.columns)
+        return cls(Moments.side_by_side([strip.moments for strip in strips]), columns)
 
     def observed(self) -> Floats:
         return self.moments.observed()

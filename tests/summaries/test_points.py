@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from bayesnb.summaries.condense import MOST_STREAMED_POINTS, bounded, condense
+from bayesnb.summaries.condense import condense
 from bayesnb.summaries.points import SKETCH_POINTS, Points
 from tests.support import close
 
@@ -33,14 +33,7 @@ def test_a_sketch_keeps_every_rank_to_its_bound():
 @pytest.mark.parametrize("name", SAMPLES)
 def test_condensing_keeps_the_mass_the_mean_and_the_ends(name):
     x = SAMPLES[name]
-    points = condense(Points(x), 0.2, 0.05)
+    points = condense(Points(x).distinct(), 0.2 / 32, 32)
     assert (points.total(), points.values[0], points.values[-1]) == (len(x), x.min(), x.max())
     assert points.moments()[1] == pytest.approx(x.mean())
     assert (np.diff(points.values) > 0).all()
-
-
-def test_a_streamed_sample_is_bounded_however_heavy_its_tails():
-    points = Points(RANDOM.lognormal(0, 6, 400_000)).distinct()
-    kept = bounded(points, 0.01)
-    assert len(kept) <= MOST_STREAMED_POINTS
-    assert kept.total() == points.total()

@@ -8,19 +8,34 @@ from math import pi, sqrt
 
 import numpy as np
 
-from bayesnb.core.arrays import Floats
-from bayesnb.summaries.condense import occupied_cells
+from bayesnb.core.arrays import Floats, run_starts
+from bayesnb.summaries.condense import cell_masses, cell_numbers
 from bayesnb.summaries.points import Points
 
-# A rule sees the points, their total weight and their standard deviation.
+# A rule sees the sorted points, their total weight and their standard deviation.
 Rule = Callable[[Points, float, float], float]
 _ROOT_PI = sqrt(pi)
 _STEPS_PER_BANDWIDTH = 450
 
 
+def _quantiles(ordered: Points, *probabilities: float) -> list[float]:
+    """As `Points.quantiles`, in a few steps: a model asks for two of every class and column."""
+    running = None if ordered.weights is None else ordered.weights.cumsum()
+    last, found = len(ordered) - 1, []
+    for probability in probabilities:
+        rank = (last if running is None else max(running.item(last) - 1, 0)) * probability
+        whole = int(rank + 1e-9)
+        places = [whole, whole + 1]
+        if running is not None:
+            places = running.searchsorted(places, "right").tolist()
+        low, high = (ordered.values.item(min(place, last)) for place in places)
+        found.append(low + (high - low) * max(rank - whole, 0))
+    return found
+
+
 def _spread(points: Points, sd: float, normal_iqr: float) -> float:
-    low, high = points.quantiles((0.25, 0.75))
-    return min(sd, float(high - low) / normal_iqr) or sd
+    low, high = _quantiles(points, 0.25, 0.75)
+    return min(sd, (high - low) / normal_iqr) or sd
 
 
 def _rule_of_thumb(
@@ -48,9 +63,10 @@ class _Pairs:
 
     def __init__(self, points: Points, n: float, scale: float, widest: float) -> None:
         step, longest = widest / _STEPS_PER_BANDWIDTH, 12 * _STEPS_PER_BANDWIDTH
-        middle = float(points.quantiles([0.5])[0])
-        keys, _, mass = occupied_cells(points, middle - step * scale / 2, step * scale)
-        keys, mass = keys[mass > 0], mass[mass > 0]
+        (middle,) = _quantiles(points, 0.5)
+        numbers = cell_numbers(points.values, middle - step * scale / 2, step * scale)
+        starts = run_starts(numbers)
+        keys, mass = numbers[starts], cell_masses(points, starts)
         # Pairs further apart than `longest` add nothing, so wide gaps are closed up.
         gaps = np.minimum(np.diff(keys), longest + 1).astype(np.intp)
         places = np.concatenate([[0], np.cumsum(gaps)])

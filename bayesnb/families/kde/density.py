@@ -10,7 +10,9 @@ from numpy.typing import ArrayLike
 from bayesnb.core.arrays import Floats
 from bayesnb.core.immutable import Immutable, ReadOnlyMapping
 from bayesnb.display import html, text
-from bayesnb.families.kde.kernel_sum import KernelSum
+from bayesnb.families.kde.keeping import Keeper
+from bayesnb.families.kde.kernel_sum import KernelSums
+from bayesnb.summaries.samples import Sample
 
 
 class Density(Immutable):
@@ -27,32 +29,35 @@ class Density(Immutable):
     [2.457, 0.297]
     """
 
-    _sum: KernelSum
+    _sample: Sample
+    _sums: KernelSums
+    _bounds: tuple[float, float]
 
-    def __init__(self, kernel_sum: KernelSum) -> None:
-        super().__init__(_sum=kernel_sum)
+    def __init__(self, sample: Sample, keeper: Keeper, bounds: tuple[float, float]) -> None:
+        sums = KernelSums([keeper.for_sums(sample)], keeper.kernel, bounds)
+        super().__init__(_sample=sample, _sums=sums, _bounds=bounds)
 
     @property
     def bw(self) -> float:
         """The kernel's standard deviation, after `adjust`."""
-        return self._sum.bandwidth
+        return float(self._sums.bandwidths[0])
 
     @property
     def n(self) -> float:
         """How many values there were, or their total weight."""
-        total = round(self._sum.total, 9)
+        total = round(self._sample.points.total(), 9)
         return int(total) if total.is_integer() else total
 
     @property
     def kernel(self) -> str:
         """The kernel's name."""
-        return self._sum.kernel.name
+        return self._sums.kernel.name
 
     @property
     def x(self) -> Floats:
         """R's 512 points, to three bandwidths beyond the data but not beyond a bound."""
-        ends = self._sum.smallest - 3 * self.bw, self._sum.largest + 3 * self.bw
-        low, high = np.clip(ends, *self._sum.bounds)
+        ends = self._sample.points.values[[0, -1]] + np.array([-3, 3]) * self.bw
+        low, high = np.clip(ends, *self._bounds)
         return np.linspace(low, high, 512)
 
     @property
@@ -83,11 +88,11 @@ class Density(Immutable):
         [-0.92, -1250.92]
         """
         values = np.asarray(x, dtype=np.float64)
-        low, high = self._sum.bounds
+        low, high = self._bounds
         inside = np.isfinite(values) & (values >= low) & (values <= high)
         result = np.where(np.isnan(values), np.nan, -np.inf)
         with np.errstate(all="ignore"):
-            result[inside] = self._sum.log_density(values[inside])
+            result[inside] = self._sums.log_density(np.zeros(inside.sum(), int), values[inside])
         return result[()]
 
     def _repr_html_(self) -> str:

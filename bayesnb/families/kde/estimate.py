@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterator
-from math import inf, log
+from math import inf
 
 import numpy as np
 
@@ -14,15 +15,17 @@ from bayesnb.data.numbers import Block, Numbers
 from bayesnb.data.table import Table
 from bayesnb.families.base import Context, Parameters, Scorer
 from bayesnb.families.kde.density import Densities, Density
-from bayesnb.families.kde.kernel_sum import KernelSum
-from bayesnb.families.kde.kernels import Kernel
+from bayesnb.families.kde.keeping import Keeper
+from bayesnb.families.kde.kernel_sum import KernelSums
 from bayesnb.families.kde.lookup import Lookup
+from bayesnb.families.kde.steps import Steps
 from bayesnb.families.numeric import Adder, NumericEstimate
 from bayesnb.summaries.moments import Moments
 from bayesnb.summaries.samples import Sample
 
 # A bounded kernel's density never counts as less than this over the predictor's overall sd.
 _FLOOR = 1e-9
+_DENSITIES_AT_ONCE, _VALUES_AT_ONCE = 128, 1 << 16
 
 
 def refuse_outside(block: Block, bounds: tuple[float, float]) -> None:
@@ -36,32 +39,35 @@ class KernelEstimate(NumericEstimate):
         self,
         context: Context,
         columns: list[list[Sample]],
-        kernel: Kernel,
+        keeper: Keeper,
         bounds: tuple[float, float],
         overall: Moments,
     ) -> None:
         """A column has a sample for each class with rows, or none if it carries no evidence."""
         super().__init__(context)
-        self._columns, self._kernel, self._bounds = columns, kernel, bounds
+        self._columns, self._keeper, self._bounds = columns, keeper, bounds
+        self._used = [j for j, column in enumerate(columns) if column]
+        self._n_classes = int(context.present.sum())
+        self._per_lookup = max(_DENSITIES_AT_ONCE // self._n_classes, 1)
         self._sd = np.sqrt(overall.variance(0)[0])
-        self._lookups: dict[int, Lookup] = {}
+        self._lookups: dict[int, Lookup | Steps] = {}
 
-    def _sums(self, j: int) -> list[KernelSum]:
-        return [
-            KernelSum(sample.points, float(sample.bandwidth or 0), self._kernel, self._bounds)
-            for sample in self._columns[j]
-        ]
-
-    def _lookup(self, j: int) -> Lookup:
-        if j not in self._lookups:
-            floor = -inf if self._kernel.shape is None else log(_FLOOR / self._sd[j])
-            self._lookups[j] = Lookup(self._sums(j), floor)
-        return self._lookups[j]
+    def _lookup(self, number: int) -> Lookup | Steps:
+        """Those columns that carry evidence are looked up in groups, each made when needed."""
+        if number not in self._lookups:
+            kernel = self._keeper.kernel
+            columns = self._used[number * self._per_lookup :][: self._per_lookup]
+            samples = [self._keeper.for_sums(x) for j in columns for x in self._columns[j]]
+            floors = np.log((0 if kernel.shape is None else _FLOOR) / self._sd[columns])
+            sums = KernelSums(samples, kernel, self._bounds)
+            self._lookups[number] = (Steps if kernel.is_flat else Lookup)(sums, floors)
+        return self._lookups[number]
 
     def _numbers(self, table: Table, notes: Notes) -> Numbers:
-        unbuilt = [j for j, column in enumerate(self._columns) if column and j not in self._lookups]
-        points = sum(len(sample.points) for j in unbuilt for sample in self._columns[j])
-        parallel.run(self._lookup, unbuilt, 16 * points)
+        count = -(-len(self._used) // self._per_lookup)
+        if len(self._lookups) < count:
+            points = sum(len(sample) for column in self._columns for sample in column)
+            parallel.run(self._lookup, range(count), points)
         return super()._numbers(table, notes)
 
     def scorer(self, table: Table, notes: Notes) -> Scorer:
@@ -79,18 +85,22 @@ class KernelEstimate(NumericEstimate):
         return full
 
     def _scores(self, block: Block) -> Iterator[tuple[int, Floats]]:
-        for i, j in enumerate(range(len(self._columns))[block.strip]):
-            if not self._columns[j]:
-                continue
-            x = block.values[i]
-            gaps = () if block.missing is None else np.flatnonzero(block.missing[i])
-            if len(gaps):
-                typical = self._columns[j][0].points.values
-                x[gaps] = typical[len(typical) // 2]
-            scores = self._lookup(j).log_densities(x)
-            if len(gaps):
-                scores[:, gaps] = 0
-            yield i, scores
+        first, last, _ = block.strip.indices(len(self._columns))
+        start, end = bisect_left(self._used, first), bisect_left(self._used, last)
+        at_once = max(_VALUES_AT_ONCE // max(self._n_classes * block.values.shape[1], 1), 1)
+        while start < end:
+            number, offset = divmod(start, self._per_lookup)
+            stop = min(start + at_once, start - offset + self._per_lookup, end)
+            own = [j - first for j in self._used[start:stop]]
+            x, gaps = block.values[own], None if block.missing is None else block.missing[own]
+            if gaps is not None:
+                typical = [self._columns[first + i][0].points.values for i in own]
+                x = np.where(gaps, [[values[len(values) // 2]] for values in typical], x)
+            scores = self._lookup(number).log_densities(slice(offset, offset + len(own)), x)
+            if gaps is not None:
+                np.copyto(scores, 0, where=gaps[:, None])
+            yield from zip(own, scores, strict=True)
+            start = stop
 
     def parameters(self, j: int) -> Parameters:
         values = np.full((len(self.context.classes), 2 * bool(self._columns[j])), np.nan)
@@ -100,8 +110,8 @@ class KernelEstimate(NumericEstimate):
 
     def table(self, j: int) -> Densities:
         labels = [self.context.classes.labels[k] for k in np.flatnonzero(self.context.present)]
-        sums = dict(zip(labels, self._sums(j), strict=False))
-        return Densities(sums, lambda label: Density(sums[label]))
+        samples = dict(zip(labels, self._columns[j], strict=False))
+        return Densities(samples, lambda k: Density(samples[k], self._keeper, self._bounds))
 
     def grid(self, j: int) -> Floats | None:
         grids = [density.x[::2] for density in self.table(j).values()]

@@ -18,16 +18,20 @@ from bayesnb.data.table import Table
 from bayesnb.families.base import Context, Family, number_option
 from bayesnb.families.kde.bandwidth import RULES
 from bayesnb.families.kde.estimate import KernelEstimate, refuse_outside
+from bayesnb.families.kde.keeping import Keeper
 from bayesnb.families.kde.kernels import KERNELS
 from bayesnb.families.repairs import class_spreads
 from bayesnb.families.support import Support
-from bayesnb.summaries.condense import bounded, condense
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.moments import Moments
 from bayesnb.summaries.points import Points
 from bayesnb.summaries.samples import NO_SAMPLE, Sample, Samples
 
-_LARGEST_HEAP = 1 << 14
+BLURRED = (
+    "Later rows of {} are so much less spread out than earlier ones that the earlier ones were "
+    "kept too coarsely, and posteriors may be off by over 0.01. Shuffle the rows, fit them in one "
+    "piece, or give bw a number."
+)
 
 
 @dataclass(frozen=True)
@@ -89,79 +93,59 @@ class kde(Family):
     def support(self) -> Support:
         return Support(*self._bounds)
 
+    @property
+    def _keeper(self) -> Keeper:
+        return Keeper(KERNELS[self.kernel or "gaussian"], self.bw or 0.0, self.adjust or 1)
+
     def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> Samples:
         numbers = table.numbers(names)
         groups.sort(groups.codes)
+        runs, weights = groups.runs(), groups.sorted_weights
 
-        def of_column(j: int) -> Samples:
-            block = numbers.read(EVERY, slice(j, j + 1))
+        def of_strip(strip: slice) -> Samples:
+            block = numbers.read(EVERY, strip)
             refuse_outside(block, self._bounds)
-            ordered = Points(groups.sort(block.values[0]), groups.sorted_weights)
-            moments = Moments(*np.zeros((3, groups.n_classes, 1)))
-            samples = [NO_SAMPLE] * groups.n_classes
-            for k, rows in groups.runs():
-                points = ordered[rows]
-                points = points if block.missing is None else points[~np.isnan(points.values)]
-                if len(points):
-                    count, mean, squares = points.moments()
-                    moments.count[k], moments.mean[k], moments.squares[k] = count, mean, squares
-                    samples[k] = self._settled(points, count, squares)
-            return Samples(moments, (tuple(samples),))
+            cells, columns = groups.sort(block.values), []
+            for i, values in enumerate(cells):
+                has_gaps = block.missing is not None and block.missing[i].any()
+                samples = [NO_SAMPLE] * groups.n_classes
+                for k, rows in runs:
+                    points = Points(values[rows].copy(), None if weights is None else weights[rows])
+                    points = points[~np.isnan(points.values)] if has_gaps else points
+                    if len(points):
+                        samples[k] = Sample(NO_SAMPLE.points, None, pending=(points,))
+                columns.append(tuple(samples))
+            moments = Moments.of_sorted(cells, block.missing is not None, groups)
+            return self._keeper.tidied(Samples(moments, tuple(columns)), len(names))
 
-        columns = parallel.run(of_column, range(len(names)), numbers.cells)
-        moments = Moments.side_by_side([column.moments for column in columns])
-        return Samples(moments, tuple(column.columns[0] for column in columns))
-
-    def _settled(self, points: Points, count: float, squares: float) -> Sample:
-        """Choose the bandwidth while all the points are at hand, then condense them for it."""
-        if not isinstance(self.bw, str):
-            bandwidth = self.bw or 0.0
-        elif count > 1 and 1e-280 < squares < inf:
-            bandwidth = RULES[self.bw.lower()](points, count, float(np.sqrt(squares / (count - 1))))
-        else:
-            bandwidth = 0.0
-        bandwidth *= self.adjust or 1
-        # A rectangular kernel's edge cuts through a cell, so its cells must be far lighter.
-        share = 0.002 if self.kernel == "rectangular" else 0.05
-        return Sample(condense(points, bandwidth, share), bandwidth)
-
-    def _tidied(self, samples: Samples, largest_heap: int) -> Samples:
-        """With every heap of merged points that is over `largest_heap` settled and bounded."""
-        count, squares = samples.moments.count, samples.moments.squares
-
-        def tidy(j: int) -> tuple[Sample, ...]:
-            return tuple(
-                self._bounded(sample, count[k, j], squares[k, j])
-                if sample.bandwidth is None and len(sample.points) > largest_heap
-                else sample
-                for k, sample in enumerate(samples.columns[j])
-            )
-
-        cells = sum(len(x.points) for column in samples.columns for x in column)
-        return Samples(samples.moments, tuple(parallel.run(tidy, range(count.shape[1]), cells)))
-
-    def _bounded(self, heap: Sample, count: float, squares: float) -> Sample:
-        sample = self._settled(heap.points, count, squares)
-        return Sample(bounded(sample.points, sample.bandwidth or 1), sample.bandwidth)
+        strips = parallel.slices(len(names), max(parallel.BLOCK_CELLS // max(table.n_rows, 1), 1))
+        return Samples.side_by_side(parallel.run(of_strip, strips, numbers.cells))
 
     def merge(self, first: Samples, second: Samples) -> Samples:
-        return self._tidied(first.merge(second), _LARGEST_HEAP)
+        return self._keeper.tidied(first.merge(second), len(first.columns))
+
+    def finished(self, summary: Samples) -> Samples:
+        return self._keeper.finished(summary)
 
     def estimate(self, summary: Samples, context: Context) -> KernelEstimate:
-        spreads = class_spreads(summary.moments, context, spread_given=not isinstance(self.bw, str))
-        columns: list[list[Sample]] = []
-        for j, column in enumerate(self._tidied(summary, 0).columns):
-            columns.append([])
-            for k in np.flatnonzero(context.present & spreads.informative[j]):
-                sample = column[k]
-                if spreads.pooled[k, j]:
-                    count, squares = spreads.overall.count[0, j], spreads.overall.squares[0, j]
-                    sample = self._bounded(reduce(Sample.merge, column), count, squares)
+        keeper, moments = self._keeper, summary.moments
+        spreads = class_spreads(moments, context, spread_given=not isinstance(self.bw, str))
+        columns: list[list[Sample]] = [[] for _ in summary.columns]
+        blurred = np.zeros(moments.count.shape, dtype=bool)
+        for j, k in np.argwhere(context.present & spreads.informative[:, None]).tolist():
+            sample = summary.columns[j][k]
+            if spreads.pooled[k, j]:
+                count, squares = spreads.overall.count[0, j], spreads.overall.squares[0, j]
+                sample = keeper.settled(reduce(Sample.merge, summary.columns[j]), count, squares)
+            if not sample.bandwidth:
                 # A class without a spread of its own gets nrd0's bandwidth for the repaired one.
-                usual = 0.9 * spreads.sd[k, j] * sample.points.total() ** -0.2 * (self.adjust or 1)
-                columns[j].append(Sample(sample.points, sample.bandwidth or usual))
-        kernel = KERNELS[self.kernel or "gaussian"]
-        return KernelEstimate(context, columns, kernel, self._bounds, spreads.overall)
+                usual = 0.9 * spreads.sd[k, j] * sample.points.total() ** -0.2 * keeper.adjust
+                sample = Sample(sample.points, float(usual))
+            if sample.resolution:
+                blurred[k, j] = keeper.is_blurred(sample)
+            columns[j].append(sample)
+        context.note_cells(BLURRED, blurred)
+        return KernelEstimate(context, columns, keeper, self._bounds, spreads.overall)
 
 
 def _checked_bounds(bounds: Any) -> tuple[float, float]:

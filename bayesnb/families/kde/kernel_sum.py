@@ -1,87 +1,97 @@
-"""A kernel density's exact value, summed over only the points near enough to matter."""
+"""Exact values of many kernel densities, each summed over only the points near enough to matter."""
 
 from __future__ import annotations
 
-from functools import cached_property
+from collections.abc import Sequence
+from itertools import pairwise
 from math import inf, log, pi
 
 import numpy as np
 
-from bayesnb.core.arrays import Floats, Ints
+from bayesnb.core.arrays import Floats, Ints, run_starts
 from bayesnb.families.kde.kernels import Kernel
 from bayesnb.summaries.points import Points
+from bayesnb.summaries.samples import Sample
 
-_PAIRS_AT_ONCE = 1 << 17
+_PAIRS_AT_ONCE = 1 << 15
 # Gaussian terms that together fall this many log units below the nearest one are left out.
 _NEGLIGIBLE = 18
 
 
-class KernelSum:
-    """Sorted `points`, reflected at any finite bound so that no mass leaks past it."""
+class KernelSums:
+    """A density for each settled sample, reflected at any finite bound so that no mass leaks.
+
+    Their points lie end to end in `values` and `shares`; density d's begin at `starts[d]`.
+    """
 
     def __init__(
-        self, points: Points, bandwidth: float, kernel: Kernel, bounds: tuple[float, float]
+        self, samples: Sequence[Sample], kernel: Kernel, bounds: tuple[float, float]
     ) -> None:
-        self.bandwidth, self.kernel, self.bounds = bandwidth, kernel, bounds
-        self.smallest, self.largest = float(points.values[0]), float(points.values[-1])
-        self.total = mass = points.total()
+        self.kernel, self.bandwidths = kernel, np.array([x.bandwidth for x in samples])
+        pieces = [x.points for x in samples]
         if bounds != (-inf, inf):
-            points = self._reflected(points)
-            low, high = (kernel.mass_below((end - points.values) / bandwidth) for end in bounds)
-            mass = float((high - low) @ points.masses())
-        self.values, self.shares = points.values, points.masses() / mass
-        self._padded = np.concatenate([[-inf], self.values, [inf]])
+            pieces = [
+                _reflected(x, h, bounds) for x, h in zip(pieces, self.bandwidths, strict=True)
+            ]
+        self.sizes = np.array([len(x.values) for x in pieces])
+        self.starts = self.sizes.cumsum() - self.sizes
+        self.spans = list(map(slice, self.starts.tolist(), (self.starts + self.sizes).tolist()))
+        every = Points.joined(pieces)
+        self.values = every.values
+        inside = masses = every.masses()
+        if bounds != (-inf, inf):
+            widths = self.bandwidths.repeat(self.sizes)
+            low, high = (kernel.mass_below((end - self.values) / widths) for end in bounds)
+            inside = masses * (high - low)
+        self.shares = masses / np.add.reduceat(inside, self.starts).repeat(self.sizes)
 
-    @cached_property
-    def _running(self) -> Floats:
-        return np.concatenate([[0], np.cumsum(self.shares)])
+    def log_density(self, which: Ints, x: Floats) -> Floats:
+        """Of density `which` at each finite `x` inside the bounds; -inf beyond a kernel's reach.
 
-    def _reflected(self, points: Points) -> Points:
-        images = [points]
-        for end in filter(np.isfinite, self.bounds):
-            # Seen from inside, an image is outweighed by its original unless both are near.
-            near = points[np.abs(points.values - end) < 10 * self.bandwidth]
-            images.append(Points(2 * end - near.values, near.masses()))
-        return Points.joined(images).distinct()
+        It is quickest when `which` is in order.
+        """
+        bandwidths = self.bandwidths.take(which)
+        edges = [*run_starts(which).tolist(), len(x)]
+        runs = [(self.spans[which[a]], slice(a, b)) for a, b in pairwise(edges)]
+        starts = self.starts.take(which)
 
-    def log_density(self, x: Floats) -> Floats:
-        """At finite `x` inside the bounds; -inf beyond a bounded kernel's reach."""
-        if self.kernel.shape is None:
-            return self._gaussian(x) - log(self.bandwidth) - 0.5 * log(2 * pi)
-        first, stop = self._window(x, self.kernel.reach * self.bandwidth)
-        if self.kernel.name == "rectangular":
-            sums = (self._running[stop] - self._running[first]) / (2 * self.kernel.reach)
-        else:
-            sums = self._sums(x, first, stop, None)
-        logs: Floats = np.log(np.maximum(sums, 0))
-        return logs - log(self.bandwidth)
+        def positions(targets: Floats) -> Ints:
+            found = np.empty(targets.shape, dtype=np.intp)
+            for span, run in runs:
+                found[..., run] = self.values[span].searchsorted(targets[..., run])
+            return found + starts
 
-    def _gaussian(self, x: Floats) -> Floats:
-        after = self.values.searchsorted(x)
-        nearest = after - (x - self._padded[after] < self._padded[after + 1] - x)
-        nearest = np.minimum(nearest, len(self.values) - 1)
-        closest = ((x - self.values[nearest]) / self.bandwidth) ** 2
-        margin = 2 * (_NEGLIGIBLE - np.log(self.shares[nearest]))
-        first, stop = self._window(x, np.sqrt(closest + margin) * self.bandwidth)
-        sums = self._sums(x, np.minimum(first, nearest), np.maximum(stop, nearest + 1), closest)
-        return np.where(closest < inf, np.log(sums) - closest / 2, -inf)
+        if self.kernel.shape is not None:
+            radius = self.kernel.reach * bandwidths
+            first, stop = positions(np.array([x - radius, np.nextafter(x + radius, inf)]))
+            logs: Floats = np.log(self._sums(x, bandwidths, first, stop, None) / bandwidths)
+            return logs
+        after = np.minimum(positions(x), starts + self.sizes.take(which) - 1)
+        before = np.maximum(after - 1, starts)
+        nearest = np.where(x - self.values[before] < self.values[after] - x, before, after)
+        closest = ((x - self.values[nearest]) / bandwidths) ** 2
+        radius = np.sqrt(closest + 2 * (_NEGLIGIBLE - np.log(self.shares[nearest]))) * bandwidths
+        first, stop = positions(np.array([x - radius, x + radius]))
+        first, stop = np.minimum(first, nearest), np.maximum(stop, nearest + 1)
+        logs = np.log(self._sums(x, bandwidths, first, stop, closest) / bandwidths)
+        return np.where(closest < inf, logs - (closest + log(2 * pi)) / 2, -inf)
 
-    def _window(self, x: Floats, radius: Floats | float) -> tuple[Ints, Ints]:
-        return self.values.searchsorted(x - radius), self.values.searchsorted(x + radius, "right")
-
-    def _sums(self, x: Floats, first: Ints, stop: Ints, closest: Floats | None) -> Floats:
+    def _sums(
+        self, x: Floats, bandwidths: Floats, first: Ints, stop: Ints, closest: Floats | None
+    ) -> Floats:
         """Each x's sum over its window; Gaussian terms are taken relative to the `closest`."""
         sums = np.zeros(len(x))
-        filled = np.flatnonzero(stop > first)
-        batch = np.cumsum((stop - first)[filled]) // _PAIRS_AT_ONCE
-        for queries in np.split(filled, np.flatnonzero(np.diff(batch)) + 1) if len(filled) else ():
-            sizes = stop[queries] - first[queries]
-            starts = np.cumsum(sizes) - sizes
+        (filled,) = (stop > first).nonzero()
+        every_size = (stop - first)[filled]
+        batches = run_starts(every_size.cumsum() // _PAIRS_AT_ONCE).tolist()
+        for a, b in pairwise([*batches, len(filled)]):
+            queries, sizes = filled[a:b], every_size[a:b]
+            starts = sizes.cumsum() - sizes
             points = (first[queries] - starts).repeat(sizes)
             points += np.arange(len(points))
             terms = x[queries].repeat(sizes)
             terms -= self.values.take(points)
-            terms /= self.bandwidth
+            terms /= bandwidths[queries].repeat(sizes)
             if closest is None:
                 terms = self.kernel.height(terms)
             else:
@@ -92,3 +102,12 @@ class KernelSum:
             terms *= self.shares.take(points)
             sums[queries] = np.add.reduceat(terms, starts)
         return sums
+
+
+def _reflected(points: Points, bandwidth: float, bounds: tuple[float, float]) -> Points:
+    images = [points]
+    for end in filter(np.isfinite, bounds):
+        # Seen from inside, an image is outweighed by its original unless both are near.
+        near = points[np.abs(points.values - end) < 10 * bandwidth]
+        images.append(Points(2 * end - near.values, near.masses()))
+    return Points.joined(images).distinct()

@@ -20,6 +20,10 @@ class Kernel:
     reach: float
     shape: Callable[[Floats], Floats] | None = None
 
+    @property
+    def is_flat(self) -> bool:
+        return self.name == "rectangular"
+
     def height(self, distances: Floats) -> Floats:
         if self.shape is None:
             return np.exp(-0.5 * distances**2) / sqrt(2 * pi)

@@ -1,119 +1,163 @@
-"""One predictor's class densities, read from a table wherever the table is known to be right.
+"""Log densities of some columns' classes, read from a table wherever it is known to be right.
 
-The table holds a parabola through each three nodes. The change of curvature between neighbours
-measures its error; a cell where that is too large, and anything off the table, gets the exact sum.
-The table depends on the model alone, so a row's value never depends on the other rows.
+The table holds a parabola around each node. Near the data they come from a convolution, and the
+change of curvature between neighbours measures their error. Further out each is made when first
+needed, from exact sums. A cell whose error is too large, and anything off the table, gets the
+exact sum. What a cell holds depends on the model alone, so no row's value depends on other rows.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from math import inf
-
 import numpy as np
 
-from bayesnb.core.arrays import Floats
-from bayesnb.families.kde.kernel_sum import KernelSum
+from bayesnb.core.arrays import Floats, Ints, run_starts
+from bayesnb.families.kde.convolution import PAGE, convolve, node_spacing
+from bayesnb.families.kde.kernel_sum import KernelSums
 
-_MOST_NODES = 1 << 14
-_NODES_PER_POINT = 128
-_BAND_RATIO = 3
-_MARGIN_BANDWIDTHS = 8
-# Nodes per bandwidth, and the third difference that keeps a log density within about 0.0004.
-# A bounded kernel has corners, where the same difference means a larger error.
-_SMOOTH, _CORNERED = (8, 0.006), (16, 0.0015)
+_MOST_PAGES, _FEWEST_PAGES, _POINTS_PER_PAGE = 512, 24, 8
+# The third differences that keep a log density within about 0.0004. A bounded kernel has corners,
+# where the same difference means a larger error.
+_SMOOTH, _CORNERED, _ERROR = 0.006, 0.0015, 0.0004
+# Below this, the Gaussian tails that the convolution leaves out would count.
+_FAINTEST = 1e-10
+# The grid starts this many nodes off a value, lest rounding decide which cell that value is in.
+_STAGGER = 0.2817
 
 
 class Lookup:
-    """Log densities of several classes, none below `floor`."""
+    """`sums` has each column's classes in turn. No density is below its column's log `floors`."""
 
-    def __init__(self, densities: Sequence[KernelSum], floor: float) -> None:
-        self._count = len(densities)
-        bands: list[list[int]] = []
-        for k in sorted(range(len(densities)), key=lambda k: densities[k].bandwidth):
-            if (
-                not bands
-                or densities[k].bandwidth > _BAND_RATIO * densities[bands[-1][0]].bandwidth
-            ):
-                bands.append([])
-            bands[-1].append(k)
-        span = min(d.smallest for d in densities), max(d.largest for d in densities)
-        self._bands = [
-            (band, _Table([densities[k] for k in band], span, floor)) for band in map(sorted, bands)
-        ]
+    def __init__(self, sums: KernelSums, floors: Floats) -> None:
+        self._sums, self._n_classes = sums, len(sums.sizes) // len(floors)
+        self._floors = floors.repeat(self._n_classes)
+        self._steps = sums.bandwidths * node_spacing(sums.kernel)
+        self._origins, pages = self._extents()
+        self._firsts, self._lasts = (pages.cumsum() - pages) * PAGE, pages * PAGE - 1.0
+        # A level of 0 marks a cell without a parabola. Memory that is never written costs nothing.
+        self._parabolas = np.zeros((3, pages.sum() * PAGE))
+        self._tried = np.zeros(pages.sum() * PAGE, dtype=bool)
+        self._convolve(pages)
+        # Values off a table land on its end nodes.
+        self._tried[self._firsts] = self._tried[self._firsts - 1] = True
 
-    def log_densities(self, x: Floats) -> Floats:
-        """Classes by values, for finite `x` inside the bounds."""
-        if len(self._bands) == 1:
-            return self._bands[0][1].log_densities(x)
-        result = np.empty((self._count, len(x)))
-        for classes, table in self._bands:
-            result[classes] = table.log_densities(x)
+    def _extents(self) -> tuple[Floats, Ints]:
+        """Each table's first node and pages: all of its column's range, or the part about it."""
+        sums, count, page = self._sums, self._n_classes, PAGE * self._steps
+        low = sums.values[sums.starts].reshape(-1, count).min(axis=1).repeat(count)
+        high = sums.values[sums.starts + sums.sizes - 1].reshape(-1, count).max(axis=1)
+        low, high = low - 2 * page, high.repeat(count) + 2 * page
+        most = np.minimum(_FEWEST_PAGES + sums.sizes // _POINTS_PER_PAGE, _MOST_PAGES)
+        pages = np.minimum(np.ceil((high - low) / page), most)
+        medians = sums.values[sums.shares.cumsum().searchsorted(self._halves())]
+        origins = np.maximum(np.minimum(medians - pages // 2 * page, high - pages * page), low)
+        # Where floats are too coarse to tell nodes apart, a table is nothing but its ends.
+        is_coarse = self._steps < 1e4 * np.spacing(np.abs(origins) + pages * page)
+        self._scales = np.where(is_coarse, 0, 1 / self._steps)
+        return origins - _STAGGER * self._steps, np.where(is_coarse, 3, pages).astype(np.intp)
+
+    def _halves(self) -> Floats:
+        totals = np.add.reduceat(self._sums.shares, self._sums.starts)
+        return totals.cumsum() - totals * (0.5 + 1e-7)  # type: ignore[no-any-return]
+
+    def _convolve(self, pages: Ints) -> None:
+        sums = self._sums
+        places = (sums.values - self._origins.repeat(sums.sizes)) * self._scales.repeat(sums.sizes)
+        (near,) = ((places > 0) & (places < self._lasts.repeat(sums.sizes))).nonzero()
+        whole = np.floor(places := places[near])
+        bins = whole.astype(np.intp) + self._firsts.repeat(sums.sizes)[near]
+        # The outer pages of a table may lack points from beyond it, or have its neighbour's.
+        owners = np.arange(len(pages)).repeat(pages)
+        is_inner = np.ones(len(owners), dtype=bool)
+        is_inner[self._firsts // PAGE] = is_inner[self._firsts // PAGE - 1] = False
+        reached, heights = convolve(sums.kernel, bins, places - whole, sums.shares[near], is_inner)
+        which = owners[reached, None]
+        if sums.kernel.shape is None:
+            np.copyto(heights, np.nan, where=heights < _FAINTEST)
+        else:
+            np.maximum(heights, np.exp(self._floors[which]) * sums.bandwidths[which], out=heights)
+        np.log(heights, out=heights)
+        heights -= np.log(sums.bandwidths)[which]
+        heights[~is_inner[reached - 1], 0] = heights[~is_inner[reached + 1], -1] = np.nan
+        self._keep(reached, heights.ravel())
+
+    def _keep(self, pages: Ints, heights: Floats) -> None:
+        """Make the parabolas of these pages from the log densities at their nodes."""
+        rises = np.full(len(heights) + 3, np.nan)
+        np.subtract(heights[1:], heights[:-1], out=rises[2:-2])
+        rises /= 2
+        levels, slopes, curvatures = self._parabolas.reshape(3, -1, PAGE)
+        slopes[pages] = (rises[1:-2] + rises[2:-1]).reshape(-1, PAGE)
+        bends = rises[1:] - rises[:-1]
+        curvatures[pages] = bends[1:-1].reshape(-1, PAGE)
+        changes = np.abs(np.subtract(bends[1:], bends[:-1], out=rises[2:]), out=rises[2:])
+        worst = np.maximum(changes[1:], changes[:-1], out=bends[2:])
+        tolerance = _SMOOTH if self._sums.kernel.shape is None else _CORNERED
+        np.copyto(heights, 0, where=~(worst <= tolerance / 2))
+        levels[pages] = heights.reshape(-1, PAGE)
+        self._tried.reshape(-1, PAGE)[pages] = ~np.isnan(worst).reshape(-1, PAGE)
+
+    def _try(self, nodes: Ints) -> None:
+        """Make the parabolas of these cells from the exact sums at their ends and middles."""
+        which = self._firsts.searchsorted(nodes, "right") - 1
+        places = (nodes - self._firsts[which])[:, None] + np.array([-0.5, 0, 0.5])
+        x = self._origins[which, None] + places * self._steps[which, None]
+        left, middle, right = self._exact(which.repeat(3), x.ravel()).reshape(-1, 3).T
+        curvatures = 2 * (left + right) - 4 * middle
+        if self._sums.kernel.shape is None:
+            # Less one kernel's own parabola a log density is convex, so its bend bounds its error.
+            trusted = np.abs(curvatures + node_spacing(self._sums.kernel) ** 2 / 2) <= 4 * _ERROR
+        else:
+            trusted = (left == middle) & (middle == right)
+        # Another thread reads the level first, so that is written last.
+        self._parabolas[1:, nodes[trusted]] = (right - left)[trusted], curvatures[trusted]
+        self._parabolas[0, nodes[trusted]] = middle[trusted]
+        self._tried[nodes] = True
+
+    def _exact(self, which: Ints, x: Floats) -> Floats:
+        return np.maximum(self._sums.log_density(which, x), self._floors.take(which))
+
+    def _read(self, nodes: Ints, places: Floats) -> tuple[Floats, Ints]:
+        """The parabolas' values, and which of those are void."""
+        levels, slopes, curvatures = self._parabolas
+        # No node is out of range; this mode only checks that more quickly.
+        result = levels.take(nodes, mode="wrap")
+        (void,) = (result.ravel() == 0).nonzero()
+        rise = curvatures.take(nodes, mode="wrap")
+        rise *= places
+        rise += slopes.take(nodes, mode="wrap")
+        rise *= places
+        result += rise
+        return result, void
+
+    def log_densities(self, columns: slice, x: Floats) -> Floats:
+        """Columns by classes by rows, for finite `x`, columns by rows, inside the bounds."""
+        count = self._n_classes
+        own = slice(columns.start * count, columns.stop * count)
+        places = x[:, None] - self._origins[own].reshape(-1, count, 1)
+        places = places.reshape(-1, x.shape[1])
+        places *= self._scales[own, None]
+        np.clip(places, 0, self._lasts[own, None], out=places)
+        nearest = np.rint(places)
+        places -= nearest
+        nodes = nearest.astype(np.intp)
+        nodes += self._firsts[own, None]
+        result, void = self._read(nodes, places)
+        if len(void):
+            which, rows = np.divmod(void, x.shape[1])
+            cells = nodes.take(void), places.take(void), which + own.start, x[which // count, rows]
+            result.put(void, self._missed(*cells))
+        return result.reshape(len(x), count, -1)
+
+    def _missed(self, nodes: Ints, places: Floats, which: Ints, x: Floats) -> Floats:
+        fresh = np.sort(nodes[~self._tried.take(nodes)])
+        if len(fresh):
+            self._try(fresh[run_starts(fresh)])
+        result, void = self._read(nodes, places)
+        if len(void):
+            # Real data is full of ties, and searches for values in order are quicker.
+            void = void[x[void].argsort()]
+            void = void[which[void].astype(np.uint16).argsort(kind="stable")]
+            which, x = which[void], x[void]
+            is_first = np.concatenate([[True], (x[1:] != x[:-1]) | (which[1:] != which[:-1])])
+            result[void] = self._exact(which[is_first], x[is_first]).take(is_first.cumsum() - 1)
         return result
-
-
-class _Table:
-    """Classes of like bandwidth share a grid, so that each value is located once."""
-
-    def __init__(self, densities: list[KernelSum], span: tuple[float, float], floor: float) -> None:
-        self._densities, self._floor = densities, floor
-        kernel = densities[0].kernel
-        per_bandwidth, tolerance = _SMOOTH if kernel.shape is None else _CORNERED
-        self._step = min(density.bandwidth for density in densities) / per_bandwidth
-        # Steps have no error estimate, and their exact sum is only two searches.
-        self._origin, count = (0.0, 0) if kernel.name == "rectangular" else self._extent(span)
-        nodes = self._origin + self._step * np.arange(count)
-        heights = np.array([self._exact(density, nodes) for density in densities])
-        self._parabolas = np.full((3, len(densities), max(count, 1)), np.nan)
-        if count >= 5:
-            third = np.abs(np.diff(heights, 3))
-            trusted = np.maximum(third[:, 1:], third[:, :-1]) <= tolerance
-            before, at, after = heights[:, 1:-3], heights[:, 2:-2], heights[:, 3:-1]
-            self._parabolas[0, :, 2:-2] = np.where(trusted, at, np.nan)
-            self._parabolas[1, :, 2:-2] = (after - before) / 2
-            self._parabolas[2, :, 2:-2] = (after + before) / 2 - at
-
-    def _extent(self, span: tuple[float, float]) -> tuple[float, int]:
-        """The first node and the number of nodes: all of the data, or the heaviest stretch."""
-        margin = _MARGIN_BANDWIDTHS * max(density.bandwidth for density in self._densities)
-        low, high = span[0] - margin, span[1] + margin
-        most = min(
-            _MOST_NODES, 512 + _NODES_PER_POINT * max(len(d.values) for d in self._densities)
-        )
-        length = most * self._step
-        if high - low > length:
-            values = np.concatenate([density.values for density in self._densities])
-            order = values.argsort()
-            shares = np.concatenate([density.shares for density in self._densities])[order]
-            values, running = values[order], np.concatenate([[0], np.cumsum(shares)])
-            covered = running[values.searchsorted(values + length - 2 * margin)] - running[:-1]
-            low = values[np.argmax(covered >= covered.max() - 1e-9)] - margin
-        if self._step < 1e4 * np.spacing(abs(low) + length):
-            return 0.0, 0
-        return low, int(min(most, (high - low) / self._step + 1))
-
-    def _exact(self, density: KernelSum, x: Floats) -> Floats:
-        heights = density.log_density(x)
-        return heights if self._floor == -inf else np.maximum(heights, self._floor)
-
-    def log_densities(self, x: Floats) -> Floats:
-        position = x - self._origin
-        position /= self._step
-        # The nodes at both ends are never trusted, so values beyond them get the exact sum.
-        np.clip(position, 0, self._parabolas.shape[2] - 1, out=position)
-        nearest = np.rint(position)
-        position -= nearest
-        nodes, (levels, slopes, curvatures) = nearest.astype(np.intp), self._parabolas
-        result = curvatures.take(nodes, axis=1)
-        for coefficients in (slopes, levels):
-            result *= position
-            result += coefficients.take(nodes, axis=1)
-        unknown = np.isnan(result)
-        # Searches for values in order are several times quicker.
-        doubtful = np.flatnonzero(unknown.any(axis=0))
-        doubtful = doubtful[x[doubtful].argsort()]
-        unknown = unknown.take(doubtful, axis=1)
-        for k in np.flatnonzero(unknown.any(axis=1)):
-            rows = doubtful[unknown[k]]
-            result[k, rows] = self._exact(self._densities[k], x[rows])
-        return result  # type: ignore[no-any-return]

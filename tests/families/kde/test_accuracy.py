@@ -1,13 +1,16 @@
 """Kernel posteriors against the plain sum over every training value."""
 
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
 from scipy.integrate import trapezoid
-from scipy.special import logsumexp, softmax
+from scipy.special import log_softmax, logsumexp, softmax
 from statsmodels.nonparametric.kde import KDEUnivariate
 
 import bayesnb as nb
+from bayesnb.families.kde import keeping
 from bayesnb.families.kde.kernels import KERNELS
 from tests.support import close
 
@@ -100,12 +103,36 @@ def test_a_rows_posterior_does_not_depend_on_the_batch(shape):
     )
 
 
-@pytest.mark.parametrize("shape", ["normal", "hard edges", "far clusters"])
-def test_a_large_sample_is_kept_as_far_fewer_points(shape):
-    import pickle
+@pytest.mark.parametrize("kernel", ["gaussian", "rectangular"])
+@pytest.mark.parametrize(
+    "shape", ["normal", "hard edges", "exponential", "far clusters", "outlier"]
+)
+def test_a_condensed_sample_keeps_the_bound(shape, kernel, monkeypatch):
+    monkeypatch.setattr(keeping, "_ROOM", 0)
+    data = sample(shape, 100_000)
+    fit = nb.naive_bayes("y ~ x", data, kernel=kernel)
+    points = probes(fit, data)[: 170 if kernel == "rectangular" else None]
+    want = softmax(exact_scores(fit, data, points), axis=1)
+    close(fit.predict({"x": points}, type="raw"), want, 0.002)
+    if kernel == "gaussian":
+        assert len(pickle.dumps(fit)) < data["x"].nbytes / 2
 
-    data = sample(shape, 1_000_000)
-    assert len(pickle.dumps(nb.naive_bayes("y ~ x", data, kernel=True))) < data["x"].nbytes / 10
+
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_every_column_and_class_is_read_from_its_own_table(kernel):
+    random, y = np.random.RandomState(2), np.arange(300) % 5
+    x = random.lognormal(y[:, None] / 2, 1, (300, 30)).round(1) * 10.0 ** random.randint(-3, 4, 30)
+    x[:, 7] = 1
+    with pytest.warns(nb.BayesnbWarning, match="constant"):
+        fit = nb.naive_bayes(x, y, kernel=kernel)
+    new = x[:80] * random.uniform(0.5, 2, (80, 30))
+    new[random.rand(80, 30) < 0.1] = np.nan
+    scores = np.zeros((80, 5))
+    for j in set(range(30)) - {7}:
+        floor = -np.inf if kernel == "gaussian" else np.log(1e-9 / x[:, j].std())
+        logs = [np.maximum(density.logpdf(new[:, j]), floor) for density in fit.tables[j].values()]
+        scores += np.nan_to_num(np.transpose(logs))
+    close(fit.predict(new, "log"), log_softmax(scores, axis=1), 0.002)
 
 
 def test_the_density_is_statsmodels():

@@ -1,0 +1,101 @@
+"""Which of a sample's points are kept, and the bandwidth that is chosen from them.
+
+More rows can call for a far narrower bandwidth, and points once merged cannot be parted. So a
+sample is condensed no further than its share of the room demands, and never further than its
+present bandwidth allows.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from math import inf, sqrt
+from typing import NamedTuple
+
+from bayesnb.core import parallel
+from bayesnb.families.kde.bandwidth import RULES
+from bayesnb.families.kde.kernels import Kernel
+from bayesnb.summaries.condense import condense, count_cells
+from bayesnb.summaries.points import Points
+from bayesnb.summaries.samples import Sample, Samples
+
+# The points that a finished model's samples share, and the least and most that each has.
+_ROOM, _LEAST_ROOM, _MOST_ROOM = 1 << 20, 1 << 12, 1 << 17
+# While rows are still coming, a sample gathers this many times its room before it is cut.
+_GATHERED = 16
+# Posteriors stay within 0.01 in cells this many bandwidths wide.
+_WIDEST, _WIDEST_IF_FLAT = 3 / 8, 1 / 32
+
+
+def _room(n_samples: int) -> int:
+    return max(_ROOM // n_samples, _LEAST_ROOM)
+
+
+class Keeper(NamedTuple):
+    kernel: Kernel
+    bw: str | float
+    adjust: float
+
+    @property
+    def _cells_per_bandwidth(self) -> int:
+        # A rectangular kernel's edge cuts through a cell, so its cells must be far lighter.
+        return 1024 if self.kernel.is_flat else 32
+
+    def tidied(self, samples: Samples, n_columns: int) -> Samples:
+        """With each sample settled that has gathered enough; a model will have `n_columns`."""
+        room = _room(len(samples.moments.count) * n_columns)
+
+        def is_due(sample: Sample) -> bool:
+            # One that could not be cut so far must double first, or the work would be squared.
+            return len(sample) > max(_GATHERED * room, 2 * len(sample.points))
+
+        return self._settle(samples, is_due, room)
+
+    def finished(self, samples: Samples) -> Samples:
+        """With every sample settled."""
+        room = min(_room(samples.moments.count.size), _MOST_ROOM)
+        return self._settle(samples, lambda sample: sample.bandwidth is None, room)
+
+    def _settle(self, samples: Samples, is_due: Callable[[Sample], bool], room: int) -> Samples:
+        due = [list(map(is_due, column)) for column in samples.columns]
+        if not any(map(any, due)):
+            return samples
+        count, squares = samples.moments.count.T.tolist(), samples.moments.squares.T.tolist()
+
+        def column(j: int) -> tuple[Sample, ...]:
+            own = zip(samples.columns[j], count[j], squares[j], due[j], strict=True)
+            return tuple([self.settled(*x, room) if now else x[0] for *x, now in own])
+
+        cells = sum(len(x) for column in samples.columns for x in column)
+        return Samples(samples.moments, tuple(parallel.run(column, range(len(due)), cells)))
+
+    def settled(self, sample: Sample, count: float, squares: float, room: float = inf) -> Sample:
+        """Choose the bandwidth while all the points are at hand, then cut them to about `room`."""
+        points = sample.ordered()
+        if not isinstance(self.bw, str):
+            bandwidth = self.bw
+        elif count > 1 and 1e-280 < squares < inf:
+            bandwidth = RULES[self.bw.lower()](points, count, sqrt(squares / (count - 1)))
+        else:
+            bandwidth = 0.0
+        bandwidth *= self.adjust
+        if len(points) <= room or not bandwidth > 0:
+            return Sample(points, bandwidth, sample.resolution)
+        width = bandwidth / self._cells_per_bandwidth
+        width *= min(count_cells(points, width) / room, 1)
+        kept = condense(points, width, self._cells_per_bandwidth)
+        if len(kept) == len(points):
+            return Sample(points, bandwidth, sample.resolution)
+        return Sample(kept, bandwidth, max(width, sample.resolution))
+
+    def is_blurred(self, sample: Sample) -> bool:
+        """Whether points were merged for a bandwidth far wider than the one that it ended with."""
+        widest = _WIDEST_IF_FLAT if self.kernel.is_flat else _WIDEST
+        return sample.resolution > widest * (sample.bandwidth or inf)
+
+    def for_sums(self, sample: Sample) -> Sample:
+        """With only the points that its own bandwidth needs."""
+        width = (sample.bandwidth or 0) / self._cells_per_bandwidth
+        if len(sample) <= _LEAST_ROOM or self.kernel.is_flat or sample.resolution > width / 4:
+            return sample
+        points: Points = condense(sample.points, width, self._cells_per_bandwidth)
+        return Sample(points, sample.bandwidth)
