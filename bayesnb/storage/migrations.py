@@ -197,7 +197,7 @@ def _split(tag: str, old: Any, is_own: bool) -> Iterator[Any]:
 
 def _sample(old: Any) -> Any:
     points = {key: x and _array(x) for key, x in old["Sample"]["points"]["Points"].items()}
-    return {"points": points, "bandwidth": old["Sample"]["bandwidth"]}
+    return {"points": points, "bandwidth": old["Sample"]["bandwidth"], "resolution": 0.0}
 
 
 def _as_moments(sums: Any) -> Any:

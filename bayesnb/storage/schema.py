@@ -103,7 +103,7 @@ FAMILIES = Choice(
 
 MOMENTS = Record(Moments, count=BY_COLUMN, mean=BY_COLUMN, squares=BY_COLUMN)
 POINTS = Record(Points, values=VECTOR, weights=optional(VECTOR))
-SAMPLE = Record(Sample, points=POINTS, bandwidth=optional(AMOUNT))
+SAMPLE = Record(Sample, points=POINTS, bandwidth=optional(AMOUNT), resolution=AMOUNT)
 # Each summary's `is_sound` checks its shapes and signs.
 SUMMARIES = Choice(
     {

@@ -2,7 +2,6 @@
 
 import argparse
 import multiprocessing
-import resource
 import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -40,6 +39,8 @@ def in_memory(files, kernel):
 
 def in_chunks(files, kernel):
     """Seconds in all, seconds of those spent reading, peak megabytes, and the answer."""
+    import resource
+
     reading = []
 
     def read(file):
