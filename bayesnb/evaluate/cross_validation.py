@@ -102,7 +102,7 @@ def validate(
     spec, source = prepare(method, formula, data, options, notes)
     given = in_memory(source, "Cross-validation")
     rows = labelled(spec := learn_response(spec, source), given)
-    if resampling.chooses_rows and is_contingency_table(data):
+    if resampling.chooses_rows and isinstance(formula, str) and is_contingency_table(data):
         rows = as_cases(rows)
     partitions, spec = resampling.partitions(rows, given.table.n_rows), _for_folds(spec, rows)
     actual = Factor(rows.labels.codes.copy(), rows.labels.levels)

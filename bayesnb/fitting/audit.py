@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bayesnb.core.errors import DataError, Notes, show_all
+from bayesnb.data.checks.identifiers import note_free_text
 from bayesnb.data.checks.misreads import refuse_dates_as_text, refuse_numbers_as_text
 from bayesnb.data.checks.stray_labels import (
     check_lone_classes,
@@ -31,6 +32,8 @@ def audit(spec: Spec, summary: TrainingSummary, notes: Notes) -> None:
         if name not in spec.options.by_name and (levels.parts or levels.origin == "text"):
             refuse_dates_as_text(name, levels, totals, by_formula)
             refuse_numbers_as_text(name, levels, totals, by_formula, notes)
+            if not levels.parts:
+                note_free_text(name, levels, totals, notes, by_formula)
             for own in levels.parts or [levels]:
                 note_predictor_spellings(name, own, notes, by_formula)
     check_lone_classes(response, summary.classes, summary.rows, notes, by_formula)

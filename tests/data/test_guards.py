@@ -56,6 +56,9 @@ def test_free_text_points_to_words():
     data = IRIS.assign(**{"field note": [f"found on day {i % 140}" for i in range(150)]})
     with pytest.warns(nb.BayesnbWarning, match=r"free text.*words\(`field note`\)"):
         assert list(nb.naive_bayes("Species ~ .", data).tables) == list(X)
+    for arguments in [("Species ~ `field note`", data), (data[["field note"]], Y)]:
+        with pytest.warns(nb.BayesnbWarning, match=r"whole text.*words\(`field note`\)"):
+            assert "field note" in nb.naive_bayes(*arguments).tables
 
 
 def test_a_column_that_was_chosen_stays():

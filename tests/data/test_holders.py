@@ -120,3 +120,11 @@ def test_a_factor_of_many_levels_is_not_taken_for_an_identifier_on_its_first_row
     with pytest.warns(nb.BayesnbWarning, match="left out: 'row'"):
         fit = nb.naive_bayes("y ~ .", dd.from_pandas(data, 9) if cut == "dask" else cut(data))
     assert (fit.tables["shop"].shape, fit.nobs) == ((2, 6000), 18_000)
+
+
+@pytest.mark.parametrize("method", ["augment", "explain", "scores"])
+def test_each_result_by_row_is_lazy_on_dask(method):
+    iris = nb.datasets.iris()
+    compute = getattr(nb.lda("Species ~ .", iris), method)
+    got, want = compute(dd.from_pandas(iris, 3)).compute(), compute(iris)
+    pd.testing.assert_frame_equal(got, want, check_categorical=False, check_index_type=False)

@@ -77,6 +77,17 @@ def test_labels_stay_text_in_text_and_csv():
     assert set(LABELS) <= {row[0] for row in csv.reader(io.StringIO(summary.as_csv())) if row}
 
 
+def test_csv_holds_no_formula_and_whole_numbers():
+    labels = ["=1+1", " @SUM(A1)", "+x", "-2+3", "-1"]
+    data = {"y": labels * 2, "=x": np.arange(10) / 7, "n": 20_995}
+    summary = nb.naive_bayes("y ~ `=x`", data, weights="n").summary()
+    text = pickle.loads(pickle.dumps(summary)).as_csv()
+    rows = {row[0]: row[1:] for row in csv.reader(io.StringIO(text)) if row}
+    assert {"'=1+1", "' @SUM(A1)", "'+x", "'-2+3", "-1", "'=x (gaussian)"} <= set(rows)
+    assert rows["Total weight:"] == ["209950"]
+    assert float(rows["-1"][0]) == pytest.approx(6.5 / 7, abs=1e-12)
+
+
 @pytest.mark.parametrize(
     ("family", "note"), [("bernoulli", "the first 10 terms"), ("multinomial", "49,994 more")]
 )

@@ -10,9 +10,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bayesnb.core.arrays import Floats
 from bayesnb.core.errors import DataError, Notes, show
-from bayesnb.core.levels import text_of
-from bayesnb.data.checks.misreads import quoted, refuse_numbers_as_text
+from bayesnb.core.levels import Levels
+from bayesnb.data.checks.misreads import are_phrases, quoted, refuse_numbers_as_text
 from bayesnb.data.columns import column_kind, is_declared, read_factor, read_numbers
 from bayesnb.data.head import HEAD_ROWS, LONG_HEAD_ROWS, Head
 
@@ -60,11 +61,22 @@ def leave_out(
 def note_identifiers(head: Head, names: Sequence[Hashable], notes: Notes) -> None:
     """The columns of `x` were chosen, and all stay."""
     found = _screen(head, names, by_formula=False)
-    notes.add(_KEPT, *(show(name) for name, reason in found.items() if reason != _BLANK))
+    notes.add(
+        _KEPT, *(show(name) for name, reason in found.items() if reason in (_IDENTIFIER, _COPY))
+    )
 
 
-def find_identifiers(tables: Any, names: Sequence[Hashable]) -> list[Hashable]:
-    return list(_screen(tables, names, True))
+def note_free_text(
+    name: Hashable, levels: Levels, counts: Floats, notes: Notes, by_formula: bool
+) -> None:
+    """As a factor, text that was asked for can only tell the rows of the training data apart."""
+    lone = np.count_nonzero(counts == 1)
+    if 2 * lone > counts.sum() >= _FEWEST_ROWS and are_phrases(levels.labels):
+        notes.add(
+            "Each whole text was taken as a level, though most rows have their own. To count the "
+            f"words, {'write' if by_formula else 'use a formula with'} {{}}.",
+            f"words({quoted(name)})",
+        )
 
 
 def _screen(head: Head, names: Sequence[Hashable], by_formula: bool) -> dict[Hashable, str]:
@@ -115,8 +127,7 @@ def _reason(head: Head, name: Hashable, is_text: bool, by_formula: bool) -> str 
         refuse_numbers_as_text(name, factor.levels, counts, by_formula)
     if not is_lone:
         return None
-    phrases = sum(" " in text_of(label).strip() for label in factor.levels.labels)
-    return _TEXT if 4 * phrases > len(factor.levels) else _IDENTIFIER
+    return _TEXT if are_phrases(factor.levels.labels) else _IDENTIFIER
 
 
 def _changes_kind(head: Head, name: Hashable) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 
 import numpy as np
 
@@ -38,7 +38,8 @@ def text_among_numbers(labels: Iterable[Hashable]) -> str:
     words = [label for label in odd if not _NUMBER.fullmatch(text_of(label))]
     found = f"it has text such as {show_all(dict.fromkeys(words + odd or text), 5)}"
     if len(words) == len(every) and not all(_MISSING_MARK.fullmatch(text_of(x)) for x in words):
-        return f"{found}, and no number."
+        is_prose = are_phrases(words) and max(len(text_of(x).split()) for x in words) > 3
+        return f"{found}, and no number." + is_prose * " In a formula, words() counts its words."
     remedies = []
     if len(words) < len(odd):
         remedies.append(
@@ -55,6 +56,10 @@ def text_among_numbers(labels: Iterable[Hashable]) -> str:
         "convert it with pd.to_numeric, or read the file with skiprows= if it has a row of units"
     )
     return f"{found}: {advice}."
+
+
+def are_phrases(labels: Sequence[Hashable]) -> bool:
+    return 4 * sum(" " in text_of(label).strip() for label in labels) > len(labels)
 
 
 def _is_float(label: Hashable) -> bool:
