@@ -16,7 +16,8 @@ from bayesnb.r.models import E1071Fit, KlaRFit
 if TYPE_CHECKING:
     from bayesnb.storage.own_code import OwnCode
 
-RESULTS: dict[str, type[Fit]] = {x.tag: x for x in (*CLASSIFIERS.values(), E1071Fit, KlaRFit)}
+_LISTED: list[type[Fit]] = [*CLASSIFIERS.values(), E1071Fit, KlaRFit]
+RESULTS = {result.tag: result for result in _LISTED}
 
 
 def load(

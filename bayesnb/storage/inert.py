@@ -96,7 +96,7 @@ def _of_own_class(kind: type, arguments: tuple[Any, ...], state: Any) -> Any:
 
 
 def _dtype(code: str, *_: object, state: tuple[Any, ...]) -> np.dtype[Any]:
-    dtype = np.dtype(state[1] + code)
+    dtype: np.dtype[Any] = np.dtype(state[1] + code)
     require(dtype.kind in "biufSU", "an array holds neither numbers nor text")
     return dtype
 

@@ -137,10 +137,10 @@ def _levels(written: Any) -> Any:
 
 def _family(written: Any) -> Any:
     ((tag, options),) = written.items()
-    return {
-        "type": tag,
-        **{key: x for key, x in options.items() if (tag, key) != ("joint", "label")},
-    }
+    if tag == "joint":
+        unregularised = {"gamma": 0.0, "lambda_": 0.0, "tol": 1e-4, "mle": False}
+        options = {"pooled": options["pooled"], **unregularised}
+    return {"type": tag, **options}
 
 
 def _terms(parts: Any, variables: list[Any]) -> list[Any]:

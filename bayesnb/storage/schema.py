@@ -62,7 +62,7 @@ def _read_levels(written: Any, own: OwnCode) -> Levels:
 
 
 LEVELS: Codec = Pair(lambda value, own: LEVELS_RECORD.write(value, own), _read_levels)
-LEVELS_RECORD = Record(
+LEVELS_RECORD: Record = Record(
     Levels,
     labels=LABELS,
     origin=one_of("declared", "coded", "text"),
@@ -93,7 +93,7 @@ FAMILIES = Choice(
         "binned": Record(families.binned, bins=VALUE, laplace=VALUE),
         "categorical": Record(families.categorical, laplace=VALUE, m=VALUE, p=VALUE),
         "gaussian": Record(families.gaussian, ddof=VALUE, var_smoothing=VALUE),
-        "joint": Record(joint, pooled=FLAG),
+        "joint": Record(joint, pooled=FLAG, gamma=VALUE, lambda_=VALUE, tol=VALUE, mle=FLAG),
         "kde": Record(families.kde, kernel=VALUE, bw=VALUE, adjust=VALUE, bounds=VALUE),
         "lognormal": Record(families.lognormal),
         "multinomial": Record(families.multinomial, laplace=VALUE),
