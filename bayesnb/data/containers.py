@@ -40,13 +40,21 @@ def as_table(data: Any, names: Sequence[Hashable] | None = None, by_position: bo
         if isinstance(data, Mapping) and not any(map(is_list_like, data.values())):
             return _one_row(list(data), list(data.values()), 0)
         return _of_fields(data)
-    if hasattr(data, "collect"):
-        raise TypeError(f"A {type(data).__name__} holds no rows yet. Call .collect() on it first.")
+    if fetch := next((x for x in ("collect", "compute") if hasattr(data, x)), None):
+        raise TypeError(
+            f"This {type(data).__name__} holds no rows yet. Call .{fetch}() on it first."
+        )
     if hasattr(data, "__arrow_c_stream__") or (is_arrow(data) and hasattr(data, "columns")):
         return ArrowTable(data)
     raise TypeError(
         f"The data must be a frame, a dict of columns or a matrix, not {type(data).__name__}."
     )
+
+
+def read_if_stream(data: Any) -> Any:
+    """`data` in a form that can be read again and again. An Arrow stream gives its rows once."""
+    is_stream = hasattr(data, "__arrow_c_stream__") and not hasattr(data, "__len__")
+    return as_table(data) if is_stream else data
 
 
 def is_column(data: Any) -> bool:

@@ -9,13 +9,14 @@ import pandas as pd
 
 from bayesnb.core.errors import DataError
 from bayesnb.data.cluster import Cluster, is_dask_frame
-from bayesnb.data.containers import is_column, is_contingency_table, one_column
+from bayesnb.data.containers import is_column, is_contingency_table, one_column, read_if_stream
 from bayesnb.data.rows import index_of, labelled_positions, read_mask, refuse_row_numbers
 from bayesnb.data.sources import Chunks, Memory, Rows, Source, rows_of
 
 
 def open_source(data: Any, labels: Any, weights: Any, subset: Any, progress: bool) -> Source:
     """`labels` and `weights` are None or have a value for each row; `subset` may be an Index."""
+    data = data if labels is None else read_if_stream(data)
     if is_dask_frame(data) or is_chunks(data):
         if not (labels is weights is subset is None):
             raise TypeError(

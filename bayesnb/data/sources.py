@@ -108,7 +108,11 @@ class Chunks(Source):
 
     def _read(self) -> Iterator[Any]:
         chunks = self._open()
-        is_whole = hasattr(chunks, "columns") or isinstance(chunks, Mapping)
+        is_whole = (
+            hasattr(chunks, "columns")
+            or isinstance(chunks, Mapping)
+            or not isinstance(chunks, Iterable)
+        )
         return iter([chunks] if is_whole else chunks)
 
     def inspect(self, task: Callable[[Head], Result]) -> Result:

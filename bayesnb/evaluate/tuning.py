@@ -16,6 +16,7 @@ from bayesnb.core.errors import Notes, show
 from bayesnb.core.immutable import Immutable
 from bayesnb.core.progress import tracked
 from bayesnb.core.types import FormulaOrX, Frame, Where
+from bayesnb.data.containers import read_if_stream
 from bayesnb.data.sources import naming
 from bayesnb.display import html
 from bayesnb.evaluate.cross_validation import validate
@@ -149,6 +150,7 @@ def tune(
     3           0     0.621
     """
     goal, settings = read_metric(metric), _settings(grid, fit_options)
+    formula, data = read_if_stream(formula), read_if_stream(data)
     shared = {"formula": formula, "method": "naive_bayes", **fit_options}
     resampling, notes = Resampling(folds, repeats, seed), Notes()
     rows: list[dict[str, Any]] = []

@@ -111,3 +111,15 @@ def test_large_integers_stay_apart_beside_a_null(convert):
     codes = pd.array([2**53, 2**53 + 1, None] * 100, "Int64")
     fit = nb.naive_bayes("y ~ c", convert(DATA.assign(c=codes)), family={"c": "categorical"})
     assert list(fit.tables["c"].columns) == [2**53, 2**53 + 1]
+
+
+def test_a_stream_is_read_once():
+    def stream(frame):
+        return pa.table(frame).to_reader(70)
+
+    x, y, grid = DATA[["x", "z"]], DATA["y"], {"kernel": [False, True]}
+    fit = nb.lda(stream(x), y, na_action="omit")
+    close(fit.predict(stream(x), "raw"), nb.lda(x, y, na_action="omit").predict(x, "raw"))
+    assert len(nb.r.predict(fit, stream(x))["x"]) == len(x)
+    tuned = [nb.tune("y ~ x", data, grid, folds=2, seed=1) for data in (stream(DATA), DATA)]
+    assert repr(tuned[0]) == repr(tuned[1])
