@@ -45,7 +45,9 @@ _MORE = {
     "awkward_kde": lambda: nb.naive_bayes("y ~ x + n + g", _AWKWARD, kernel=True),
     "rda": lambda: nb.rda("y ~ x + z + f", DATA, gamma=0.2, na_action="omit"),
     "linear_formula": lambda: nb.lda("y ~ poly(z, 2) + n * g", DATA),
-    "wide_lda": lambda: nb.lda("y ~ z + n + f + b + g", DATA.dropna()[:8]),
+    "wide_lda": lambda: nb.lda(
+        "y ~ z + n + log(z) + I(z^2) + I(n^2) + sqrt(n) + I(n * z)", DATA[:6]
+    ),
     "own_code": lambda: nb.naive_bayes("y ~ half(x) + z", DATA, family={"z": exponential(1.0)}),
 }
 NAMES = [*SPECS, *_MORE]

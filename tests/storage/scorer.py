@@ -129,26 +129,32 @@ def kde(model, term, x):
 
 
 def joint(model, term, *values):
-    summary = term["summary"]
+    summary, family = term["summary"], term["family"]
     n, mean, products = (np.array(summary[key]) for key in ("count", "mean", "products"))
+    if products.shape[1] < products.shape[2]:
+        products = products.transpose(0, 2, 1) @ products
     x, start = {}, 0
     for value, levels in zip(values, summary["levels"], strict=True):
         if levels is None:
-            x |= {} if value is None else {start: value}
+            x[start] = np.nan if value is None else value
         else:
-            occurs = {
-                start + i: v for i, v in enumerate(levels["labels"]) if mean[:, start + i].any()
-            }
-            if value in occurs.values():
-                x |= {axis: float(label == value) for axis, label in list(occurs.items())[1:]}
+            occurs = {i: v for i, v in enumerate(levels["labels"], start) if mean[:, i].any()}
+            unit = 1 if value in occurs.values() else np.nan
+            x |= {axis: unit * (label == value) for axis, label in list(occurs.items())[1:]}
         start += 1 if levels is None else len(levels["labels"])
-    axes, logs = list(x), np.zeros(len(n))
-    for k in np.flatnonzero(n) if axes else ():
-        covariance = (
-            products[0] / (n[n > 0] - 1).sum() if summary["pooled"] else products[k] / (n[k] - 1)
-        )
-        own = mean[k, axes], covariance[np.ix_(axes, axes)]
-        logs[k] = stats.multivariate_normal.logpdf(list(x.values()), *own)
+    axes, x = list(x), np.array(list(x.values()))
+    products, freedom = products[:, axes][:, :, axes], np.maximum(n - (not family["mle"]), 0)
+    shared, logs = products.sum(axis=0) / freedom.sum(), np.zeros(len(n))
+    for k in np.flatnonzero(n):
+        own = shared if summary["pooled"] or not freedom[k] else products[k] / freedom[k]
+        own = own + family["lambda_"] * (shared - own)
+        own = own + family["gamma"] * (np.diag(own).mean() * np.eye(len(axes)) - own)
+        known = ~np.isnan(x) & (np.diag(own) > 0)
+        sd = np.sqrt(np.diag(own)[known])
+        sizes, directions = np.linalg.eigh(own[known][:, known] / np.outer(sd, sd))
+        kept = sizes > summary["pooled"] * family["tol"] ** 2 * freedom.sum() / (n.sum() - 1)
+        z = (x - mean[k, axes])[known] / sd @ directions[:, kept]
+        logs[k] = stats.norm.logpdf(z, 0, np.sqrt(sizes[kept])).sum() - np.log(sd).sum()
     return logs
 
 

@@ -24,11 +24,29 @@ def cut(model, row):
     return term["summary"]["levels"][0]["labels"][sum(row["z"] > inner)]
 
 
+def poly(model, row):
+    total, centres, links = dict(model["formula"]["learned"])["poly(Q('z'), 2.0)"]
+    first = (row["z"] - centres[0]) / total**0.5 / links[0]
+    return first, ((row["z"] - centres[1]) * first - links[0] / total**0.5) / links[1]
+
+
+def product(model, row):
+    labels = dict(model["formula"]["learned"])[".contrasts(Q('g'))"]
+    return row["n"] * (labels.index(row["g"]) + 1 == 2)
+
+
 # The other program's own translations of the expressions.
 EXPRESSIONS = {
     "log(z)": lambda model, row: np.log(row["z"]),
     "I(x^2)": lambda model, row: row["x"] ** 2,
     "factor(n > 2)": lambda model, row: row["n"] > 2,
+    "I(z^2)": lambda model, row: row["z"] ** 2,
+    "I(n^2)": lambda model, row: row["n"] ** 2,
+    "I(n * z)": lambda model, row: row["n"] * row["z"],
+    "sqrt(n)": lambda model, row: row["n"] ** 0.5,
+    ".column(poly(z, 2), 1)": lambda model, row: poly(model, row)[0],
+    ".column(poly(z, 2), 2)": lambda model, row: poly(model, row)[1],
+    "(`n`) * (.contrasts(g) == 2)": product,
     "scale(x)": scale,
     "cut(z, 3)": cut,
 }
