@@ -142,6 +142,6 @@ _BUILDERS: dict[tuple[str, str], Callable[..., Any]] = {
     ("pandas", "_unpickle_timestamp"): _timestamp,
     ("pytz", "FixedOffset"): lambda minutes: datetime.timezone(datetime.timedelta(minutes=minutes)),
     ("pytz", "_UTC"): lambda: datetime.timezone.utc,
-    ("pytz", "_p"): lambda zone, *_: ZoneInfo(zone),
+    ("pytz", "_p"): lambda zone, *_: ZoneInfo(zone).key,
     ("uuid", "UUID"): lambda state: uuid.UUID(int=state["int"]),
 }

@@ -34,16 +34,20 @@ def _iso_form(tag: str, kind: Any) -> Form:
     return Form(tag, lambda x: (x.isoformat(),), kind.fromisoformat)
 
 
-def _timestamp_parts(moment: pd.Timestamp) -> tuple[str, str, str | None]:
+def _timestamp_parts(moment: pd.Timestamp) -> tuple[str, str, str | None, bool]:
     # zoneinfo calls a zone's name `key`, and pytz calls it `zone`.
     zone = getattr(moment.tz, "key", getattr(moment.tz, "zone", None))
-    return moment.isoformat(), moment.unit, zone
+    return moment.isoformat(), moment.unit, zone, isinstance(moment.tz, ZoneInfo)
 
 
-def _timestamp(text: str, unit: Any, zone: str | None) -> pd.Timestamp:
+def _timestamp(text: str, unit: Any, zone: str | None, is_zoneinfo: bool = False) -> pd.Timestamp:
     moment = pd.Timestamp(text).as_unit(unit)
+    if zone is None:
+        return moment
     # ZoneInfo takes only the name of a zone, where pandas would take the path of a file too.
-    return moment if zone is None else moment.tz_convert(ZoneInfo(zone).key)
+    rules = ZoneInfo(zone)
+    # By name, pandas 2 takes pytz's zone, and counts that as another dtype.
+    return moment.tz_convert(rules if is_zoneinfo else rules.key)
 
 
 def _period(ordinal: int, frequency: str) -> pd.Period:

@@ -21,7 +21,7 @@ def test_it_opens_whole(name):
     fit, saved = nb.load(FOLDER / f"{name}.json"), ANSWERS[name]
     assert (type(fit).__name__, fit.call) == (saved["type"], saved["call"])
     assert (list(map(repr, fit.levels)), fit.counts.tolist()) == (saved["levels"], saved["counts"])
-    close(fit.predict(NEW, "raw"), saved["posteriors"], tolerance(fit))
+    close(fit.predict(NEW, "raw"), saved["posteriors"], min(tolerance(fit), 2e-4))
 
 
 @pytest.mark.parametrize("name", ["gaussian", "kde", "binned", "joint_factor", "qda"])
