@@ -112,6 +112,11 @@ class Block:
         """A flag for each column, shaped to go with `values`."""
         return per_column[self.strip, None]
 
+    def entries(self) -> tuple[Ints, Ints, Floats]:
+        """The row, column and value of each cell that may not be 0."""
+        columns, rows = self.values.nonzero()
+        return rows, columns, self.values[columns, rows]
+
     def zeroed(self) -> Floats:
         """The values, with 0 for the missing."""
         return self.values if self.missing is None else np.where(self.missing, 0.0, self.values)
@@ -172,6 +177,10 @@ class _SparseBlock(Block):
 
     def per_cell(self, per_column: Mask) -> Mask:
         return np.asarray(per_column.take(self._columns))
+
+    def entries(self) -> tuple[Ints, Ints, Floats]:
+        lengths = np.diff(self._starts)
+        return np.arange(len(lengths)).repeat(lengths), self._columns, self.values
 
     def dot(self, coefficients: Floats, cells: Floats | Mask) -> Floats:
         from scipy.sparse import csr_array

@@ -19,6 +19,7 @@ from bayesnb.core.errors import Notes
 from bayesnb.core.progress import tracked
 from bayesnb.data.sources import Memory, Rows, naming
 from bayesnb.evaluate.folds import Folds
+from bayesnb.families.base import Family
 from bayesnb.fitting.audit import audit
 from bayesnb.fitting.earlier_passes import learn
 from bayesnb.fitting.selection import summarize_rows
@@ -42,13 +43,14 @@ class HeldOut:
     ) -> None:
         self._rows, self._name, self._notes, self._progress = rows, name, notes, progress
         self._folds, self._classes = Folds(codes), rows.labels.levels
+        self._is_one_out = len(self._folds) == rows.table.n_rows
         # Kept in fold order, so that each fold's scores go to one stretch of memory.
         self._scores = np.zeros((len(self._classes), len(codes)))
 
     def scores(self, spec: Spec) -> Floats:
         """Classes by rows: log posteriors, but for a constant in each row."""
         merged, refitted = self._split(spec)
-        if merged and len(self._folds) == self._rows.table.n_rows:
+        if merged and self._is_one_out:
             self._leave_one_out(merged)
         elif merged:
             self._by_merging(merged, np.ones(len(self._folds), dtype=bool))
@@ -64,7 +66,7 @@ class HeldOut:
         variables = spec.formula.variables
         learning = set(filter(spec.formula.learns, spec.formula.computed))
         if not learning and all(
-            x.merges_exactly and not x.needs_earlier_pass for x in spec.families()
+            self._merges(x) and not x.needs_earlier_pass for x in spec.families()
         ):
             return spec, None
         whole = fit_spec(spec, Memory(self._rows), self._notes)
@@ -72,13 +74,17 @@ class HeldOut:
         refit = {
             name
             for term in whole.terms.values()
-            if not term.family.merges_exactly or learning.intersection(term.columns)
+            if not self._merges(term.family) or learning.intersection(term.columns)
             for name in term.columns
         }
         # Dropping incomplete rows ties each term to all the others.
         if refit and (spec.needs_complete_rows or len(refit) == len(variables)):
             return None, spec
         return spec.only(set(variables) - refit), spec.only(refit) if refit else None
+
+    def _merges(self, family: Family) -> bool:
+        """One row at a time, there are too many folds to refit what merges all but exactly."""
+        return family.merges_exactly or self._is_one_out
 
     def _add(self, spec: Spec, summary: TrainingSummary, fold: int, prior: bool = True) -> None:
         model = Model(spec, summary, self._notes)
@@ -132,7 +138,7 @@ class HeldOut:
             before = merge(before, own)
 
     def _leave_one_out(self, spec: Spec) -> None:
-        """Most rows change only their own class's parameters, in a way that has a formula."""
+        """What most rows change has a formula; the others get models of their own."""
         model = fit_spec(spec, Memory(self._rows), self._notes)
         table = model.completed(self._rows.table)
         scores = np.empty((len(model.classes), table.n_rows))
@@ -146,8 +152,12 @@ class HeldOut:
         codes = model.classes.exact_positions(rows.labels.levels.labels)[rows.labels.codes]
         groups = Groups(codes, rows.weights, len(model.classes))
         with np.errstate(all="ignore"):
-            own = evidence.held_out(model, rows.table, groups)
-            scores[codes, np.flatnonzero(trains)] = own + _held_out_log_prior(model, groups)
+            changes = np.zeros((len(model.classes), rows.table.n_rows))
+            changes[codes, np.arange(len(codes))] = _log_prior_changes(model, groups)
+            for _, estimate, _ in model.batches:
+                changes += estimate.held_out(rows.table, groups)
+        changes[~model.present] = 0
+        scores[:, trains] += changes
         scores = scores.take(self._folds.order, axis=1)
         irregular = ~np.isfinite(scores.max(axis=0))
         self._scores += np.where(irregular, 0, self._for_all_classes(model, scores))
@@ -155,12 +165,11 @@ class HeldOut:
             self._by_merging(spec, irregular)
 
 
-def _held_out_log_prior(model: Model, groups: Groups) -> Floats:
-    """On the scale of the whole model's priors; NaN where too little of the class is left."""
+def _log_prior_changes(model: Model, groups: Groups) -> Floats:
+    """For each row's own class; NaN where too little of the class is left."""
     options, counts = model.spec.options, model.summary.counts[groups.codes]
-    left = counts - (1 if groups.weights is None else groups.weights)
-    log_priors = model.intercepts[groups.codes]
+    left, changes = counts - groups.row_weights(), np.zeros(len(counts))
     if isinstance(options.prior, str):
         after, before = (rule_weights(options.prior, x, options.laplace) for x in (left, counts))
-        log_priors += np.log(after / before)
-    return np.where(left > 1 + 1e-6 * counts, log_priors, np.nan)
+        changes += np.log(after / before)
+    return np.where(left > 1 + 1e-6 * counts, changes, np.nan)

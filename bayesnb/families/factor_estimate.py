@@ -9,13 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesnb.core import parallel
-from bayesnb.core.arrays import Floats, Ints, Mask
-from bayesnb.core.errors import Notes
+from bayesnb.core.arrays import Floats, Ints, Mask, where
+from bayesnb.core.errors import Notes, show
 from bayesnb.data.table import Table
 from bayesnb.families.base import Context, Estimate, Parameters, Scorer
+from bayesnb.families.left_out import less
 from bayesnb.families.matching import matched_codes
 from bayesnb.families.pictures import Bars, Picture
-from bayesnb.families.repairs import NO_EVIDENCE, POOLED, log_cells
+from bayesnb.families.repairs import NO_EVIDENCE, POOLED, UNSEEN, empty_cell, log_cells
 from bayesnb.families.uncertainty import counted, of_share
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.tally import Tally
@@ -105,19 +106,28 @@ class FactorEstimate(Estimate):
         )
 
     def held_out(self, table: Table, groups: Groups) -> Floats:
-        if self._borrowed.any():
-            return super().held_out(table, groups)
-        scores, weight = np.zeros(table.n_rows), 1.0 if groups.weights is None else groups.weights
-        columns = zip(self._tally.counts, self._added, self.codes(table, Notes()), strict=True)
-        for counts, added, codes in columns:
-            if not counts.size:
-                continue
-            cell = counts[groups.codes, codes]
-            total = counts.sum(axis=1)[groups.codes] - weight + added.sum()
-            own = np.log((cell - weight + added[codes]) / total)
-            # Emptying a cell can remove a level, or bring in the rule for empty cells.
-            scores += np.where(codes < 0, 0, np.where(cell - weight > 1e-6 * cell, own, np.nan))
-        return scores
+        changes = np.zeros((groups.n_classes, table.n_rows))
+        for j, every in enumerate(self.codes(table, Notes())):
+            (rows,) = (every >= 0).nonzero()
+            codes, own, weights = every[rows].astype(np.intp), groups.codes[rows], groups.row_weights()[rows]
+            counts, levels = self._tally.counts[j], self._tally.levels[j]
+            pooled = counts.sum(axis=0)
+            # A level that this row alone has is unseen, unless it is both declared and smoothed.
+            lost = (pooled[codes] == weights) & (
+                (self._added[j][codes] == 0) | (levels.origin != "declared")
+            )
+            name, labels = show(self.context.names[j]), levels.labels
+            self.context.notes.add(UNSEEN, *(f"{show(labels[i])} in {name}" for i in codes[lost]))
+            changes[:, rows[lost]] -= self._logs[j][codes[lost] + 1].T
+            rows, codes, own, weights = (x[~lost] for x in (rows, codes, own, weights))
+            affected = [(own, counts[own, codes], counts.sum(axis=1)[own])]
+            affected += [(k, pooled[codes], pooled.sum()) for k in where(self._borrowed[:, j])]
+            for k, cell, total in affected:
+                cell, total = less(cell, weights), less(total, weights)
+                share = (cell + self._added[j][codes]) / (total + self._added[j].sum())
+                logs = np.log(np.where(share == 0, empty_cell(total, self.context), share))
+                changes[k, rows] += np.where(total > 0, logs, np.nan) - self._logs[j][codes + 1, k]
+        return changes
 
     def parameters(self, j: int) -> Parameters:
         levels = self._tally.levels[j].index(self.context.names[j])

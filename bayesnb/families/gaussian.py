@@ -13,6 +13,7 @@ from bayesnb.core.arrays import Floats, where
 from bayesnb.data.numbers import Block
 from bayesnb.data.table import Table
 from bayesnb.families.base import Context, Family, Parameters, number_option
+from bayesnb.families.left_out import spreads_without
 from bayesnb.families.numeric import Adder, NumericEstimate, summarize_blocks
 from bayesnb.families.repairs import class_spreads
 from bayesnb.families.uncertainty import by_term, of_mean, of_sd
@@ -61,6 +62,11 @@ class gaussian(Family):
 
 def moments_of(block: Block, groups: Groups) -> Moments:
     return Moments.of(block.values, block.missing, groups)
+
+
+def _log_normal(x: Floats, mean: Floats, sd: Floats) -> Floats:
+    """But for a constant."""
+    return -0.5 * ((x - mean) / sd) ** 2 - np.log(sd)
 
 
 class NormalEstimate(NumericEstimate):
@@ -113,21 +119,30 @@ class NormalEstimate(NumericEstimate):
         return np.multiply(np.fmax(np.square(z, out=z), 0, out=z), -0.5, out=z)
 
     def held_out(self, table: Table, groups: Groups) -> Floats:
-        counted = self.context.present[:, None] & self.spreads.informative
-        if self._coupled or not self.spreads.own[counted].all():
+        if self._coupled:
             return super().held_out(table, groups)
-        numbers = table.numbers(self.context.names)
+        numbers, spreads = table.numbers(self.context.names), self.spreads
+        # Where a class borrows its spread, a row of any class changes that.
+        repaired = spreads.informative & ~spreads.own[self.context.present].all(axis=0)
+        changes = np.zeros((groups.n_classes, table.n_rows))
 
-        def leave_out(rows: slice) -> Floats:
-            values = self.transformed(numbers.read(rows)).T
-            rest = self._moments.without(values, groups[rows])
-            variance = rest.variance(self._ddof)
-            scores = -0.5 * ((values - rest.mean) ** 2 / variance + np.log(variance))
-            scores = np.where(np.isnan(values) | self._idle, 0, scores - _LOG_ROOT_TWO_PI)
-            return scores.sum(axis=1)  # type: ignore[no-any-return]
+        def leave_out(rows: slice) -> None:
+            values, own = self.transformed(numbers.read(rows)).T, groups[rows]
+            rest = self._moments.without(values, own)
+            change = _log_normal(values, rest.mean, np.sqrt(rest.variance(self._ddof)))
+            change -= _log_normal(values, spreads.mean[own.codes], spreads.sd[own.codes])
+            change[np.isnan(values) | self._idle | repaired] = 0
+            changes[own.codes, np.arange(rows.start, rows.stop)] = change.sum(axis=1)
+            for j in where(repaired):
+                x, moments = values[:, j], self._moments.column(j)
+                _, new, unknown = spreads_without(moments, x, own, self.context, self._ddof)
+                change = _log_normal(x, new.mean, np.where(unknown, np.nan, new.sd))
+                change -= _log_normal(x, spreads.mean[:, [j]], spreads.sd[:, [j]])
+                changes[:, rows] += np.where(np.isnan(x), 0, change)
 
-        blocks = parallel.slices(table.n_rows, max(1, parallel.BLOCK_CELLS // len(numbers.names)))
-        return np.concatenate(parallel.run(leave_out, blocks, numbers.cells))
+        size = max(1, parallel.BLOCK_CELLS // max(len(numbers.names), groups.n_classes))
+        parallel.run(leave_out, parallel.slices(table.n_rows, size), numbers.cells)
+        return changes
 
     def parameters(self, j: int) -> Parameters:
         values = np.column_stack([self.spreads.mean[:, j], self.spreads.sd[:, j]])

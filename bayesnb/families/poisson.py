@@ -11,6 +11,7 @@ from bayesnb.core.arrays import Floats
 from bayesnb.data.numbers import Block
 from bayesnb.data.table import Table
 from bayesnb.families.base import Context, Family, Parameters, Smoothed
+from bayesnb.families.left_out import Cells, quiet, sum_changes
 from bayesnb.families.numeric import Adder, NumericEstimate, sum_counts
 from bayesnb.families.repairs import NO_EVIDENCE, pool_absent
 from bayesnb.families.support import Support
@@ -59,6 +60,7 @@ class _PoissonEstimate(NumericEstimate):
 
     def __init__(self, sums: Sums, context: Context, laplace: float) -> None:
         super().__init__(context)
+        self._sums, self._laplace = sums, laplace
         count, total = pool_absent(sums.count, sums.total, context)
         self._count = sums.count
         self._rate = (total + laplace) / count
@@ -71,6 +73,15 @@ class _PoissonEstimate(NumericEstimate):
 
     def score(self, block: Block, add: Adder) -> Floats:
         return add.dot(self._log_rate, _counts(block)) - add.observed(self._scored)
+
+    def held_out(self, table: Table, groups: Groups) -> Floats:
+        def change(cells: Cells) -> Floats:
+            sums, doubt = cells.without(self._sums)
+            new, at = _PoissonEstimate(sums, quiet(self.context), self._laplace), cells.columns
+            slopes, rates = new._log_rate - self._log_rate[at], new._scored - self._scored[at]
+            return slopes.T * cells.values - rates.T + doubt
+
+        return sum_changes(table.numbers(self.context.names), groups, change)
 
     def shared_part(self, values: Floats) -> Floats:
         from scipy.special import gammaln

@@ -101,6 +101,10 @@ def pool_absent(count: Floats, total: Floats, context: Context) -> tuple[Floats,
     return np.where(absent, count.sum(axis=0), count), np.where(absent, total.sum(axis=0), total)
 
 
+def empty_cell(denominators: Floats, context: Context) -> Floats | float:
+    return context.threshold or np.minimum(_EMPTY_CELL, 0.5 / denominators)
+
+
 def log_cells(probabilities: Floats, denominators: Floats, context: Context) -> tuple[Floats, Mask]:
     """Log probabilities, classes by cells, and which cells no class has.
 
@@ -109,6 +113,6 @@ def log_cells(probabilities: Floats, denominators: Floats, context: Context) -> 
     filled = probabilities > 0
     if filled.all():
         return np.log(probabilities), ~filled[0]
-    floor = context.threshold or np.minimum(_EMPTY_CELL, 0.5 / denominators)
+    floor = empty_cell(denominators, context)
     unseen: Mask = np.logical_not(filled[context.present].any(axis=0))
     return np.where(unseen, 0.0, np.log(np.where(filled, probabilities, floor))), unseen

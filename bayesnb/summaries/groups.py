@@ -23,6 +23,9 @@ class Groups:
         weights = None if self.weights is None else self.weights[rows]
         return Groups(self.codes[rows], weights, self.n_classes)
 
+    def row_weights(self) -> Floats:
+        return np.ones(len(self.codes)) if self.weights is None else self.weights
+
     def totals(self) -> Floats:
         if self.weights is None and self._order is not None:
             return self._every_size.astype(np.float64)

@@ -49,7 +49,7 @@ class Moments(ArraySummary):
         weight = 1.0 if groups.weights is None else groups.weights[:, None]
         left, gap = count - weight, values - mean
         remaining = squares - weight * count / left * gap * gap
-        remaining[~((remaining > 1e-3 * squares) & (left > 1))] = np.nan
+        remaining[~((remaining >= 1e-3 * squares) & (left > 1))] = np.nan
         return Moments(left, mean - gap * weight / left, remaining)
 
     def variance(self, ddof: float = 1) -> Floats:

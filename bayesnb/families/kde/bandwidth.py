@@ -16,6 +16,8 @@ from bayesnb.summaries.points import Points
 Rule = Callable[[Points, float, float], float]
 _ROOT_PI = sqrt(pi)
 _STEPS_PER_BANDWIDTH = 450
+_R_CONSTANTS = {"nrd0": 0.9, "nrd": 1.06}
+THUMBS = (*_R_CONSTANTS, "scott", "silverman", "normal_reference")
 
 
 def _quantiles(ordered: Points, *probabilities: float) -> list[float]:
@@ -38,24 +40,39 @@ def _spread(points: Points, sd: float, normal_iqr: float) -> float:
     return min(sd, (high - low) / normal_iqr) or sd
 
 
-def _rule_of_thumb(
-    constant: float, normal_iqr: float, points: Points, n: float, sd: float
-) -> float:
+@cache
+def _thumb(name: str) -> tuple[float, float]:
+    """A rule of thumb's constant, and what it takes for a unit normal's interquartile range."""
+    if name in _R_CONSTANTS:
+        return _R_CONSTANTS[name], 1.34
+    from statsmodels.nonparametric import bandwidths
+
+    # Its rules take no weights, but each is a constant times one formula that can.
+    sample = np.arange(5.0)
+    plain = _spread(Points(sample), float(sample.std(ddof=1)), 1.349) * len(sample) ** -0.2
+    return float(bandwidths.bandwidth_funcs[name](sample)) / plain, 1.349
+
+
+def _rule_of_thumb(name: str, points: Points, n: float, sd: float) -> float:
+    constant, normal_iqr = _thumb(name)
     return float(constant * _spread(points, sd, normal_iqr) * n**-0.2)
 
 
-def _statsmodels_rule(name: str, points: Points, n: float, sd: float) -> float:
-    return _rule_of_thumb(_statsmodels_constant(name), 1.349, points, n, sd)
-
-
-@cache
-def _statsmodels_constant(name: str) -> float:
-    """Its rules take no weights, but each is a constant times one formula that can."""
-    from statsmodels.nonparametric import bandwidths
-
-    sample = np.arange(5.0)
-    plain = _rule_of_thumb(1, 1.349, Points(sample), len(sample), float(sample.std(ddof=1)))
-    return float(bandwidths.bandwidth_funcs[name](sample)) / plain
+def thumb_without(name: str, points: Points, x: Floats, removed: Floats, sd: Floats) -> Floats:
+    """A rule of thumb for each `x`, when so much weight is `removed` there and this `sd` is left."""
+    constant, normal_iqr = _thumb(name.lower())
+    running, n = points.masses().cumsum(), points.total() - removed
+    ranks = np.maximum(n - 1, 0) * np.array([[0.25], [0.75]])
+    whole = np.floor(ranks + 1e-9)
+    # Ranks beyond what is left at x move up by the weight that is gone.
+    kept = running.take(points.values.searchsorted(x), mode="clip") - removed
+    low, high = (
+        points.values.take(running.searchsorted(at + removed * (at >= kept), "right"), mode="clip")
+        for at in (whole, whole + 1)
+    )
+    first, third = low + (high - low) * np.maximum(ranks - whole, 0)
+    spread = np.minimum(sd, (third - first) / normal_iqr)
+    return constant * np.where(spread > 0, spread, sd) * n**-0.2  # type: ignore[no-any-return]
 
 
 class _Pairs:
@@ -154,15 +171,10 @@ def _sheather_jones(solve: bool, points: Points, n: float, sd: float) -> float:
 
 
 RULES: dict[str, Rule] = {
-    "nrd0": partial(_rule_of_thumb, 0.9, 1.34),
-    "nrd": partial(_rule_of_thumb, 1.06, 1.34),
+    **{name: partial(_rule_of_thumb, name) for name in THUMBS},
     "ucv": partial(_cross_validated, _unbiased_risk),
     "bcv": partial(_cross_validated, _biased_risk),
     "sj": partial(_sheather_jones, True),
     "sj-ste": partial(_sheather_jones, True),
     "sj-dpi": partial(_sheather_jones, False),
-    **{
-        name: partial(_statsmodels_rule, name)
-        for name in ("scott", "silverman", "normal_reference")
-    },
 }

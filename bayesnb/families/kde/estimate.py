@@ -11,20 +11,21 @@ import numpy as np
 from bayesnb.core import parallel
 from bayesnb.core.arrays import Floats
 from bayesnb.core.errors import Notes
-from bayesnb.data.numbers import Block, Numbers
+from bayesnb.data.numbers import EVERY, Block, Numbers
 from bayesnb.data.table import Table
 from bayesnb.families.base import Context, Parameters, Scorer
+from bayesnb.families.kde.bandwidth import THUMBS
 from bayesnb.families.kde.density import Densities, Density
 from bayesnb.families.kde.keeping import Keeper
 from bayesnb.families.kde.kernel_sum import KernelSums
+from bayesnb.families.kde.left_out import scores_without
 from bayesnb.families.kde.lookup import Lookup
 from bayesnb.families.kde.steps import Steps
 from bayesnb.families.numeric import Adder, NumericEstimate
+from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.moments import Moments
 from bayesnb.summaries.samples import Sample
 
-# A bounded kernel's density never counts as less than this over the predictor's overall sd.
-_FLOOR = 1e-9
 _DENSITIES_AT_ONCE, _VALUES_AT_ONCE = 128, 1 << 16
 
 
@@ -41,7 +42,7 @@ class KernelEstimate(NumericEstimate):
         columns: list[list[Sample]],
         keeper: Keeper,
         bounds: tuple[float, float],
-        overall: Moments,
+        moments: Moments,
     ) -> None:
         """A column has a sample for each class with rows, or none if it carries no evidence."""
         super().__init__(context)
@@ -49,7 +50,7 @@ class KernelEstimate(NumericEstimate):
         self._used = [j for j, column in enumerate(columns) if column]
         self._n_classes = int(context.present.sum())
         self._per_lookup = max(_DENSITIES_AT_ONCE // self._n_classes, 1)
-        self._sd = np.sqrt(overall.variance(0)[0])
+        self._moments, self._floors = moments, keeper.kernel.log_floor(moments.overall())
         self._lookups: dict[int, Lookup | Steps] = {}
 
     def _lookup(self, number: int) -> Lookup | Steps:
@@ -58,9 +59,8 @@ class KernelEstimate(NumericEstimate):
             kernel = self._keeper.kernel
             columns = self._used[number * self._per_lookup :][: self._per_lookup]
             samples = [self._keeper.for_sums(x) for j in columns for x in self._columns[j]]
-            floors = np.log((0 if kernel.shape is None else _FLOOR) / self._sd[columns])
             sums = KernelSums(samples, kernel, self._bounds)
-            self._lookups[number] = (Steps if kernel.is_flat else Lookup)(sums, floors)
+            self._lookups[number] = (Steps if kernel.is_flat else Lookup)(sums, self._floors[columns])
         return self._lookups[number]
 
     def _numbers(self, table: Table, notes: Notes) -> Numbers:
@@ -101,6 +101,25 @@ class KernelEstimate(NumericEstimate):
                 np.copyto(scores, 0, where=gaps[:, None])
             yield from zip(own, scores, strict=True)
             start = stop
+
+    def held_out(self, table: Table, groups: Groups) -> Floats:
+        bw = self._keeper.bw
+        if self._bounds != (-inf, inf) or (isinstance(bw, str) and bw.lower() not in THUMBS):
+            return super().held_out(table, groups)
+        numbers = self._numbers(table, Notes())
+
+        def change(j: int) -> Floats:
+            block = numbers.read(EVERY, slice(j, j + 1))
+            (rows,), ((_, scores),) = np.isfinite(block.values[0]).nonzero(), self._scores(block)
+            known = block.values[0, rows], groups[rows], self._columns[j], self._moments.column(j)
+            old = scores[:, rows]
+            scores[:, rows] = scores_without(old, *known, self._keeper, self.context) - old
+            return scores
+
+        changes = np.zeros((groups.n_classes, table.n_rows))
+        if self._used:
+            changes[self.context.present] = parallel.fold(change, self._used, numbers.cells, np.add)
+        return changes
 
     def parameters(self, j: int) -> Parameters:
         values = np.full((len(self.context.classes), 2 * bool(self._columns[j])), np.nan)

@@ -138,14 +138,13 @@ class kde(Family):
                 count, squares = spreads.overall.count[0, j], spreads.overall.squares[0, j]
                 sample = keeper.settled(reduce(Sample.merge, summary.columns[j]), count, squares)
             if not sample.bandwidth:
-                # A class without a spread of its own gets nrd0's bandwidth for the repaired one.
-                usual = 0.9 * spreads.sd[k, j] * sample.points.total() ** -0.2 * keeper.adjust
+                usual = keeper.usual(spreads.sd[k, j], moments.count[k, j])
                 sample = Sample(sample.points, float(usual))
             if sample.resolution:
                 blurred[k, j] = keeper.is_blurred(sample)
             columns[j].append(sample)
         context.note_cells(BLURRED, blurred)
-        return KernelEstimate(context, columns, keeper, self._bounds, spreads.overall)
+        return KernelEstimate(context, columns, keeper, self._bounds, moments)
 
 
 def _checked_bounds(bounds: Any) -> tuple[float, float]:

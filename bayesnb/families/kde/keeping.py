@@ -12,6 +12,7 @@ from math import inf, sqrt
 from typing import NamedTuple
 
 from bayesnb.core import parallel
+from bayesnb.core.arrays import Floats
 from bayesnb.families.kde.bandwidth import RULES
 from bayesnb.families.kde.kernels import Kernel
 from bayesnb.summaries.condense import condense, count_cells
@@ -86,6 +87,10 @@ class Keeper(NamedTuple):
         if len(kept) == len(points):
             return Sample(points, bandwidth, sample.resolution)
         return Sample(kept, bandwidth, max(width, sample.resolution))
+
+    def usual(self, sd: Floats, count: Floats) -> Floats:
+        """nrd0's bandwidth, for a class that has no spread of its own and is given `sd`."""
+        return 0.9 * sd * count**-0.2 * self.adjust
 
     def is_blurred(self, sample: Sample) -> bool:
         """Whether points were merged for a bandwidth far wider than the one that it ended with."""

@@ -50,7 +50,45 @@ class KernelSums:
 
         It is quickest when `which` is in order.
         """
-        bandwidths = self.bandwidths.take(which)
+        starts = self.starts.take(which)
+        return self._between(which, x, self.bandwidths.take(which), starts, starts + self.sizes.take(which))
+
+    def without(self, x: Floats, removed: Floats, bandwidths: Floats) -> Floats:
+        """The first log density at each x, with its own bandwidth and a share `removed` at x."""
+        order = np.lexsort([removed, x])
+        is_first = np.ones(len(x), dtype=bool)
+        is_first[1:] = np.diff(np.array([x, removed, bandwidths])[:, order]).any(axis=0)
+        x, removed, bandwidths = (each[order[is_first]] for each in (x, removed, bandwidths))
+        which, last = np.zeros(len(x), dtype=np.intp), np.full(len(x), self.sizes[0] - 1)
+        at = self._nearest(x, self.values[self.spans[0]].searchsorted(x), which, last)
+        # Taking an isolated point from the whole sum would leave only rounding error.
+        others = np.logaddexp(
+            self._between(which, x, bandwidths, which, at),
+            self._between(which, x, bandwidths, at + 1, last + 1),
+        )
+        left = self.shares[at] - removed
+        distances = (x - self.values[at]) / bandwidths
+        if self.kernel.shape is None:
+            own = -(distances**2 + log(2 * pi)) / 2 - np.log(bandwidths)
+        else:
+            own = np.log(self.kernel.height(distances) / bandwidths)
+        # A condensed point may weigh less than the row that it is nearest to.
+        logs = np.where(
+            left < -1e-9 * removed,
+            others + np.log1p(left * np.exp(own - others)),
+            np.logaddexp(others, own + np.log(np.where(left > 1e-9 * removed, left, 0))),
+        )
+        result = np.empty(len(order))
+        result[order] = (logs - np.log1p(-removed))[is_first.cumsum() - 1]
+        return result
+
+    def _nearest(self, x: Floats, after: Ints, first: Ints, last: Ints) -> Ints:
+        after = np.minimum(np.maximum(after, first), last)
+        before = np.minimum(np.maximum(after - 1, first), after)
+        return np.where(x - self.values[before] < self.values[after] - x, before, after)
+
+    def _between(self, which: Ints, x: Floats, bandwidths: Floats, low: Ints, high: Ints) -> Floats:
+        """The log of each x's sum over the points from `low` up to `high`."""
         edges = [*run_starts(which).tolist(), len(x)]
         runs = [(self.spans[which[a]], slice(a, b)) for a, b in pairwise(edges)]
         starts = self.starts.take(which)
@@ -59,22 +97,20 @@ class KernelSums:
             found = np.empty(targets.shape, dtype=np.intp)
             for span, run in runs:
                 found[..., run] = self.values[span].searchsorted(targets[..., run])
-            return found + starts
+            return np.minimum(np.maximum(found + starts, low), high)
 
         if self.kernel.shape is not None:
             radius = self.kernel.reach * bandwidths
             first, stop = positions(np.array([x - radius, np.nextafter(x + radius, inf)]))
             logs: Floats = np.log(self._sums(x, bandwidths, first, stop, None) / bandwidths)
             return logs
-        after = np.minimum(positions(x), starts + self.sizes.take(which) - 1)
-        before = np.maximum(after - 1, starts)
-        nearest = np.where(x - self.values[before] < self.values[after] - x, before, after)
+        nearest = self._nearest(x, positions(x), low, high - 1)
         closest = ((x - self.values[nearest]) / bandwidths) ** 2
         radius = np.sqrt(closest + 2 * (_NEGLIGIBLE - np.log(self.shares[nearest]))) * bandwidths
         first, stop = positions(np.array([x - radius, x + radius]))
         first, stop = np.minimum(first, nearest), np.maximum(stop, nearest + 1)
         logs = np.log(self._sums(x, bandwidths, first, stop, closest) / bandwidths)
-        return np.where(closest < inf, logs - (closest + log(2 * pi)) / 2, -inf)
+        return np.where((closest < inf) & (high > low), logs - (closest + log(2 * pi)) / 2, -inf)
 
     def _sums(
         self, x: Floats, bandwidths: Floats, first: Ints, stop: Ints, closest: Floats | None

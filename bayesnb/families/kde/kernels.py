@@ -10,6 +10,10 @@ from math import inf, pi, sqrt
 import numpy as np
 
 from bayesnb.core.arrays import Floats
+from bayesnb.summaries.moments import Moments
+
+# A bounded kernel's density never counts as less than this over the predictor's overall sd.
+_FLOOR = 1e-9
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,10 @@ class Kernel:
             return np.exp(-0.5 * distances**2) / sqrt(2 * pi)
         scaled = np.abs(distances) / self.reach
         return np.where(scaled < 1, self.shape(scaled), 0.0) / self.reach
+
+    def log_floor(self, overall: Moments) -> Floats:
+        """For each column, the least that a log density counts as."""
+        return np.log((0 if self.shape is None else _FLOOR) / np.sqrt(overall.variance(0)[0]))
 
     def mass_below(self, distances: Floats) -> Floats:
         grid, mass = _cumulative(self)
