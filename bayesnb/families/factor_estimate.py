@@ -109,7 +109,11 @@ class FactorEstimate(Estimate):
         changes = np.zeros((groups.n_classes, table.n_rows))
         for j, every in enumerate(self.codes(table, Notes())):
             (rows,) = (every >= 0).nonzero()
-            codes, own, weights = every[rows].astype(np.intp), groups.codes[rows], groups.row_weights()[rows]
+            codes, own, weights = (
+                every[rows].astype(np.intp),
+                groups.codes[rows],
+                groups.row_weights()[rows],
+            )
             counts, levels = self._tally.counts[j], self._tally.levels[j]
             pooled = counts.sum(axis=0)
             # A level that this row alone has is unseen, unless it is both declared and smoothed.

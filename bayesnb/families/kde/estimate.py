@@ -60,7 +60,9 @@ class KernelEstimate(NumericEstimate):
             columns = self._used[number * self._per_lookup :][: self._per_lookup]
             samples = [self._keeper.for_sums(x) for j in columns for x in self._columns[j]]
             sums = KernelSums(samples, kernel, self._bounds)
-            self._lookups[number] = (Steps if kernel.is_flat else Lookup)(sums, self._floors[columns])
+            self._lookups[number] = (Steps if kernel.is_flat else Lookup)(
+                sums, self._floors[columns]
+            )
         return self._lookups[number]
 
     def _numbers(self, table: Table, notes: Notes) -> Numbers:

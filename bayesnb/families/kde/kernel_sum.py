@@ -51,7 +51,9 @@ class KernelSums:
         It is quickest when `which` is in order.
         """
         starts = self.starts.take(which)
-        return self._between(which, x, self.bandwidths.take(which), starts, starts + self.sizes.take(which))
+        return self._between(
+            which, x, self.bandwidths.take(which), starts, starts + self.sizes.take(which)
+        )
 
     def without(self, x: Floats, removed: Floats, bandwidths: Floats) -> Floats:
         """The first log density at each x, with its own bandwidth and a share `removed` at x."""

@@ -39,7 +39,9 @@ def scores_without(
         if not isinstance(keeper.bw, str):
             bandwidths = np.full(len(rows), sample.bandwidth)
         elif has_spread or is_pooled:
-            bandwidths = keeper.adjust * thumb_without(keeper.bw, sample.points, x[rows], removed, sd)
+            bandwidths = keeper.adjust * thumb_without(
+                keeper.bw, sample.points, x[rows], removed, sd
+            )
         else:
             bandwidths = keeper.usual(sd, each.count[k, rows])
         sums = KernelSums([keeper.for_sums(sample)], kernel, (-inf, inf))
