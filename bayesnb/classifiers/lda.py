@@ -25,6 +25,7 @@ from bayesnb.core.types import (
     Weights,
     Where,
 )
+from bayesnb.data.cluster import by_partition
 from bayesnb.fitting.options import either, naming_our_spellings
 from bayesnb.fitting.train import train
 from bayesnb.model.model import Model
@@ -61,7 +62,7 @@ class LdaFit(DiscriminantFit):
     def _discriminants(self) -> _Discriminants:
         estimate, priors = self._estimate, self._model.priors
         centre, used = priors @ estimate.means, estimate.used
-        whitening = estimate.marginal(used)[0].matrix
+        whitening = estimate.whitenings[0].matrix
         between = np.sqrt(priors)[:, None] * (estimate.means - centre)[:, used] @ whitening.T
         _, sizes, rotation = np.linalg.svd(between, full_matrices=False)
         kept = sizes > estimate.options.tol * sizes[0]
@@ -160,10 +161,11 @@ class LdaFit(DiscriminantFit):
         variances = self._discriminants().sizes ** 2
         return pd.Series(variances / variances.sum(), _numbered(len(variances)), name="proportion")
 
+    @by_partition
     def scores(self, newdata: Frame) -> pd.DataFrame:
         """The discriminant scores of each row, as in MASS's ``predict(fit)$x``.
 
-        An incomplete row's scores are NaN.
+        An incomplete row's scores are NaN. A Dask DataFrame gives a lazy result.
 
         Examples
         --------

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from math import log, pi, sqrt
+from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
@@ -23,21 +23,14 @@ class Regularization(NamedTuple):
 
 
 class Whitening(NamedTuple):
-    """The linear map to independent unit normals, and the log density at their centre.
+    """The map to independent unit normals, and the log of the covariance's determinant.
 
-    It is `matrix`; or with a `ridge`, which is the variance across the rows of `matrix`, the
-    identity less ``matrix.T @ matrix``, over the ridge's root. `collinear` marks the columns that
-    have a part in a direction that was left out.
+    `collinear` marks the columns that have a part in a direction that was left out.
     """
 
     matrix: Floats
-    log_constant: float
+    log_determinant: float
     collinear: Mask
-    ridge: float = 0.0
-
-    def __call__(self, values: Floats) -> Floats:
-        mapped = self.matrix @ values
-        return (values - self.matrix.T @ mapped) / sqrt(self.ridge) if self.ridge else mapped
 
 
 class Covariance(NamedTuple):
@@ -67,14 +60,6 @@ class Covariance(NamedTuple):
 
     def whitening(self, least: float) -> Whitening:
         """Without the directions in which standardised columns have a variance up to `least`."""
-        n_columns = self.values.shape[1]
-        log_constant, collinear = -n_columns * log(2 * pi) / 2, np.zeros(n_columns, bool)
-        if self.rooted and self.ridge:
-            _, sizes, directions = np.linalg.svd(self.values, full_matrices=False)
-            stretch = np.log1p(sizes**2 / self.ridge) / 2
-            log_constant -= stretch.sum() + n_columns * log(self.ridge) / 2
-            shrink = np.sqrt(-np.expm1(-stretch))[:, None]
-            return Whitening(shrink * directions, log_constant, collinear, self.ridge)
         sds = np.sqrt(self.variances())
         if self.rooted:
             _, sizes, directions = np.linalg.svd(self.values / sds, full_matrices=False)
@@ -82,11 +67,12 @@ class Covariance(NamedTuple):
         else:
             sizes, vectors = np.linalg.eigh(self.matrix() / sds / sds[:, None])
             directions = vectors.T
-        if (kept := sizes > least).sum() < n_columns:
+        collinear = np.zeros(len(sds), bool)
+        if (kept := sizes > least).sum() < len(sds):
             sizes, directions = sizes[kept], directions[kept]
             collinear = (directions**2).sum(axis=0) < 1 - max(least, 1e-10)
-        log_constant -= np.log(sds).sum() + np.log(sizes).sum() / 2
-        return Whitening(directions / sds / np.sqrt(sizes)[:, None], log_constant, collinear)
+        log_determinant = 2 * np.log(sds).sum() + np.log(sizes).sum()
+        return Whitening(directions / sds / np.sqrt(sizes)[:, None], log_determinant, collinear)
 
 
 def covariances(

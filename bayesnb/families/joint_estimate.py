@@ -4,22 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import NoReturn
 
 import numpy as np
 
+from bayesnb.core import parallel
 from bayesnb.core.arrays import Floats, Ints, Mask, where
 from bayesnb.core.errors import DataError, Notes, show, show_all
 from bayesnb.data.table import Table
 from bayesnb.families.base import Context, Estimate, Parameters, Scorer
 from bayesnb.families.joint_coding import Coding
 from bayesnb.families.joint_covariance import SINGULAR, Regularization, Whitening, covariances
+from bayesnb.families.joint_scores import Score, linear, quadratic
 from bayesnb.families.pictures import Normals, Picture
 from bayesnb.families.repairs import NO_EVIDENCE, refuse_extreme
 from bayesnb.families.uncertainty import of_mean, of_variance
 from bayesnb.summaries.scatter import Scatter
 
 _KEPT_PATTERN_CELLS = 1 << 22
+_FEWEST_ROWS = 64
 # Of wide data with more columns than this, only the variances are listed, and the first drawn.
 _SHOWN_COLUMNS = 200
 _USE_RDA = "or use rda(), which fits such data with gamma above 0."
@@ -54,7 +58,7 @@ class JointEstimate(Estimate):
         # MASS measures its tolerance against sds that divide by n - 1.
         tolerance = options.tol**2 * self.freedom[0] / (count.sum() - 1)
         self._least = max(tolerance, 1e-14) if scatter.pooled else SINGULAR
-        self._marginals: dict[bytes, list[Whitening]] = {}
+        self._scores: dict[bytes, Score] = {}
         self.used = self._varying_columns()
         self._check_rank()
 
@@ -107,10 +111,20 @@ class JointEstimate(Estimate):
                 f"complete, and {columns} columns need {columns + 1}. Use fewer columns, {_USE_RDA}"
             )
 
+    @cached_property
+    def whitenings(self) -> list[Whitening]:
+        """For each covariance matrix, over the columns that are `used`."""
+        return [own.only(self.used).whitening(self._least) for own in self.covariances]
+
     def _check_rank(self) -> None:
-        for matrix, whitening in enumerate(self.marginal(self.used)):
-            if not self.freedom[matrix]:
-                self.context.notes.add(_LONE, self._where(matrix).removeprefix("class "))
+        lone = (self.context.classes.labels[k] for k in self.classes[where(self.freedom == 0)])
+        self.context.notes.add(_LONE, *map(show, lone))
+        # No variance is more than the trace, so a ridge of this size leaves nothing singular.
+        if self.options.gamma > SINGULAR * len(self.used):
+            return
+        if self.options.gamma and self.scatter.rooted:
+            self._refuse(f"gamma must be above {SINGULAR * len(self.used):g} for so few rows.")
+        for matrix, whitening in enumerate(self.whitenings):
             if not whitening.collinear.any():
                 continue
             names = self.coding.predictors(np.flatnonzero(self.used)[whitening.collinear])
@@ -122,47 +136,40 @@ class JointEstimate(Estimate):
             too_few = self.count.sum() - len(self.count) < self.used.sum()
             self.context.notes.add(_WIDE if too_few else _COLLINEAR, *map(show, names))
 
-    def marginal(self, known: Mask) -> list[Whitening]:
-        """For each covariance matrix, over some of the columns that are `used`."""
-        if (marginal := self._marginals.get(known.tobytes())) is None:
-            marginal = [own.only(known).whitening(self._least) for own in self.covariances]
-            cells = len(self.covariances) * self.covariances[0].values.size
-            if len(self._marginals) * cells < _KEPT_PATTERN_CELLS:
-                self._marginals[known.tobytes()] = marginal
-        return marginal
+    def _score(self, known: Mask) -> Score:
+        """The scorer of some of the columns that are `used`."""
+        if (score := self._scores.get(known.tobytes())) is None:
+            means, centre = self.means[self.classes][:, known], self._centre[known]
+            marginals = [own.only(known) for own in self.covariances]
+            if not self.scatter.pooled:
+                score = quadratic(marginals, means, centre)
+            elif (known == self.used).all():
+                score = linear(self.whitenings[0].matrix, means, centre)
+            else:
+                score = linear(marginals[0].whitening(self._least).matrix, means, centre)
+            if len(self._scores) * len(marginals) * marginals[0].values.size < _KEPT_PATTERN_CELLS:
+                self._scores[known.tobytes()] = score
+        return score
 
     def scorer(self, table: Table, notes: Notes) -> Scorer:
         axes, classes = self.coding.open(table, notes), self.classes
 
         def score(rows: slice) -> Floats:
             values, missing = self.coding.read(axes, rows)
-            values -= self._centre[:, None]
             scores = np.zeros((len(self.means), values.shape[1]))
             if missing is None:
-                used = values if self.used.all() else values[self.used]
-                scores[classes] = self._score(used, self.used)
+                scores[classes] = self._score(self.used)(
+                    values if self.used.all() else values[self.used]
+                )
                 return scores
             for alike in _rows_by_pattern(missing):
                 known = self.used & ~missing[:, alike[0]]
-                scores[classes[:, None], alike] = self._score(values[:, alike][known], known)
+                scores[classes[:, None], alike] = self._score(known)(values[:, alike][known])
             return scores
 
-        return Scorer(score, axes.block_rows, table.n_rows * axes.width)
-
-    def _score(self, centred: Floats, known: Mask) -> Floats:
-        whitenings = self.marginal(known)
-        offsets = (self.means[self.classes] - self._centre)[:, known]
-        if self.scatter.pooled:
-            # The square of the row itself is the same in every class.
-            whitened = offsets @ whitenings[0].matrix.T
-            halves = (whitened**2).sum(axis=1, keepdims=True) / 2
-            return whitened @ whitenings[0].matrix @ centred - halves  # type: ignore[no-any-return]
-        scores = np.empty((len(offsets), centred.shape[1]))
-        for whiten, offset, own in zip(whitenings, offsets, scores, strict=True):
-            z = whiten(centred)
-            z -= whiten(offset)[:, None]
-            np.einsum("ij,ij->j", z, z, out=own)
-        return np.array([[whiten.log_constant] for whiten in whitenings]) - scores / 2
+        cells = len(self.covariances) * axes.width
+        block_rows = min(axes.block_rows, max(2 * parallel.BLOCK_CELLS // cells, _FEWEST_ROWS))
+        return Scorer(score, block_rows, table.n_rows * cells)
 
     def _by_class(self, each: list[Floats]) -> Floats:
         """From an entry for each covariance matrix to one for each class, present or not."""

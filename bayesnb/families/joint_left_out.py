@@ -35,9 +35,9 @@ def left_out_scores(estimate: JointEstimate, table: Table, codes: Ints) -> Float
 
 
 def _pooled(estimate: JointEstimate, values: Floats, own: Ints) -> Floats:
-    (whiten,), (freedom,) = estimate.marginal(estimate.used), estimate.freedom
+    whiten, freedom = estimate.whitenings[0].matrix, estimate.freedom[0]
     means, count = estimate.means[estimate.classes][:, estimate.used].T, estimate.count[own]
-    deviations, centres = whiten(values - means[:, own]), whiten(means - means[:, :1])
+    deviations, centres = whiten @ (values - means[:, own]), whiten @ (means - means[:, :1])
     # Without the row, its class's mean is this many times as far from it.
     recoil = np.where(count > 1, count / (count - 1), 0)
     left = 1 - recoil * (deviations**2).sum(axis=0) / freedom
@@ -53,12 +53,12 @@ def _pooled(estimate: JointEstimate, values: Floats, own: Ints) -> Floats:
 
 def _separate(estimate: JointEstimate, values: Floats, own: Ints) -> Floats:
     scores = np.empty((len(estimate.classes), len(own)))
-    for k, whiten in enumerate(estimate.marginal(estimate.used)):
+    for k, (whiten, log_determinant, _) in enumerate(estimate.whitenings):
         mean, freedom = estimate.means[estimate.classes[k], estimate.used], estimate.freedom[k]
-        squares = (whiten(values - mean[:, None]) ** 2).sum(axis=0)
+        squares = ((whiten @ (values - mean[:, None])) ** 2).sum(axis=0)
         recoil, shrink = estimate.count[k] / (estimate.count[k] - 1), (freedom - 1) / freedom
         left = 1 - recoil * squares / freedom
         without = shrink * recoil**2 * squares / left + np.log(left) - len(mean) * np.log(shrink)
         without = np.where(left > _LEAST_LEFT, without, np.inf)
-        scores[k] = whiten.log_constant - np.where(own == k, without, squares) / 2
+        scores[k] = -(log_determinant + np.where(own == k, without, squares)) / 2
     return scores

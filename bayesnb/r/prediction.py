@@ -87,9 +87,11 @@ def predict(
         )
     if is_dask_frame(newdata):
         raise TypeError("For a Dask DataFrame, call fit.predict(newdata), which is lazy.")
-    parts = class_and_posterior(object._model, object.predict(newdata, "raw", threshold, **options))
+    # An Arrow reader can be read only once.
+    table: Any = object._model.read(newdata)
+    parts = class_and_posterior(object._model, object.predict(table, "raw", threshold, **options))
     if isinstance(object, LdaFit):
-        scores = object.scores(newdata)
+        scores = object.scores(table)
         if prior is not None:
             # MASS measures them from the mean of the classes under the prior in use.
             shift = object._model.with_prior(read_prior(prior)).priors - object._model.priors
