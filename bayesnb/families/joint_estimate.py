@@ -13,6 +13,7 @@ from bayesnb.core import parallel
 from bayesnb.core.arrays import Floats, Ints, Mask, where
 from bayesnb.core.errors import DataError, Notes, show, show_all
 from bayesnb.data.table import Table
+from bayesnb.families import joint_left_out
 from bayesnb.families.base import Context, Estimate, Parameters, Scorer
 from bayesnb.families.joint_coding import Coding
 from bayesnb.families.joint_covariance import SINGULAR, Regularization, Whitening, covariances
@@ -20,6 +21,7 @@ from bayesnb.families.joint_scores import Score, linear, quadratic
 from bayesnb.families.pictures import Normals, Picture
 from bayesnb.families.repairs import NO_EVIDENCE, refuse_extreme
 from bayesnb.families.uncertainty import of_mean, of_variance
+from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.scatter import Scatter
 
 _KEPT_PATTERN_CELLS = 1 << 22
@@ -170,6 +172,23 @@ class JointEstimate(Estimate):
         cells = len(self.covariances) * axes.width
         block_rows = min(axes.block_rows, max(2 * parallel.BLOCK_CELLS // cells, _FEWEST_ROWS))
         return Scorer(score, block_rows, table.n_rows * cells)
+
+    def left_out(self, table: Table, groups: Groups) -> Floats:
+        """Each training row's scores from the others, within the directions that all rows span."""
+        axes, means = self.coding.open(table, Notes()), self.means[self.classes][:, self.used].T
+        classes = joint_left_out.Classes(means, self.count, self.whitenings, self.freedom)
+        score = joint_left_out.pooled if self.scatter.pooled else joint_left_out.separate
+        scores = np.zeros((len(self.means), table.n_rows))
+
+        def fill(rows: slice) -> None:
+            values = self.coding.read(axes, rows)[0][self.used]
+            own = np.searchsorted(self.classes, groups.codes[rows])
+            weights = 1.0 if groups.weights is None else groups.weights[rows]
+            with np.errstate(all="ignore"):
+                scores[self.classes, rows] = score(classes, values, own, weights)
+
+        parallel.run(fill, parallel.slices(table.n_rows, axes.block_rows), scores.size * axes.width)
+        return scores
 
     def _by_class(self, each: list[Floats]) -> Floats:
         """From an entry for each covariance matrix to one for each class, present or not."""

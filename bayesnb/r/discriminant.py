@@ -13,7 +13,6 @@ from bayesnb.classifiers.lda import LdaFit
 from bayesnb.core.errors import Notes, show
 from bayesnb.core.types import Column, Data, FormulaOrX, Frame, PriorLike, Subset
 from bayesnb.data.sources import Rows
-from bayesnb.families.joint_left_out import left_out_scores
 from bayesnb.fitting.labelled_rows import in_memory
 from bayesnb.fitting.options import call_text
 from bayesnb.fitting.selection import training_rows
@@ -24,6 +23,7 @@ from bayesnb.model.training_summary import TrainingSummary
 from bayesnb.r.arguments import RNaAction, first_two, read_na_action, read_switch
 from bayesnb.r.lists import NamedList
 from bayesnb.r.prediction import class_and_posterior
+from bayesnb.summaries.groups import Groups
 
 _DEFAULTS = {"tol": 1e-4, "method": "moment"}
 
@@ -139,11 +139,14 @@ def _fit(
 
 
 def _left_out(fit: DiscriminantFit, rows: Rows) -> NamedList:
-    model = fit._model
-    scores = left_out_scores(fit._estimate, rows.table, rows.labels.codes)
+    model, spec = fit._model, fit._model.with_prior("uniform").spec
+    scores = fit._estimate.left_out(rows.table, Groups(rows.labels.codes, None, len(model.classes)))
+    if not fit._estimate.scatter.pooled:
+        # The row lies outside all that the rest of its class spans.
+        scores[np.isnan(scores)] = -np.inf
     for row in np.flatnonzero(np.isnan(scores).any(axis=0)):
-        others = TrainingSummary.of(model.spec, rows.where(np.arange(rows.table.n_rows) != row))
-        refit, alone = Model(model.spec, others, Notes()), rows.table.take(np.array([row]))
+        others = TrainingSummary.of(spec, rows.where(np.arange(rows.table.n_rows) != row))
+        refit, alone = Model(spec, others, Notes()), rows.table.take(np.array([row]))
         scores[:, [row]] = posterior.relative_scores(refit, alone, Notes(), prior=False)
     scores += model.intercepts[:, None]
     posterior.normalize(scores - scores.max(axis=0), scores)
