@@ -6,6 +6,7 @@ from bayesnb.classifiers.discriminant import QdaFit, qda
 from bayesnb.classifiers.lda import LdaFit, lda
 from bayesnb.classifiers.naive_bayes import NaiveBayesFit, naive_bayes
 from bayesnb.classifiers.rda import RdaFit, rda
+from bayesnb.classifiers.tan import TanFit, tan
 from bayesnb.core.errors import BayesnbWarning, DataError
 from bayesnb.evaluate.assumptions import check_assumptions
 from bayesnb.evaluate.compare import compare
@@ -39,6 +40,7 @@ __all__ = [
     "RdaFit",
     "Reliability",
     "Roc",
+    "TanFit",
     "Tuning",
     "check_assumptions",
     "classify",
@@ -60,5 +62,6 @@ __all__ = [
     "rda",
     "reliability",
     "roc",
+    "tan",
     "tune",
 ]

@@ -10,16 +10,18 @@ from bayesnb.classifiers.discriminant import QdaFit, qda
 from bayesnb.classifiers.lda import LdaFit, lda
 from bayesnb.classifiers.naive_bayes import NaiveBayesFit, naive_bayes
 from bayesnb.classifiers.rda import RdaFit, rda
+from bayesnb.classifiers.tan import TanFit, tan
 from bayesnb.core.errors import show, show_all
 
 CLASSIFIERS: dict[Callable[..., Fit], type[Fit]] = {
     naive_bayes: NaiveBayesFit,
     lda: LdaFit,
     qda: QdaFit,
+    tan: TanFit,
     rda: RdaFit,
 }
 MethodLike: TypeAlias = (
-    Literal["naive_bayes", "naiveBayes", "lda", "qda", "rda"] | Callable[..., Fit]
+    Literal["naive_bayes", "naiveBayes", "lda", "qda", "tan", "rda"] | Callable[..., Fit]
 )
 
 

@@ -3,6 +3,11 @@
 from __future__ import annotations
 
 import difflib
+from collections.abc import Mapping
+from types import MappingProxyType
+from typing import Any
+
+import numpy as np
 
 from bayesnb.classifiers.tabled import TabledFit
 from bayesnb.core.errors import DataError, Notes, show, show_all
@@ -18,7 +23,9 @@ from bayesnb.core.types import (
     Subset,
     Weights,
 )
+from bayesnb.data.sources import Source
 from bayesnb.families.listed import FamilyLike
+from bayesnb.fitting.calibration import calibrated
 from bayesnb.fitting.options import FAMILY_OPTIONS, either, naming_our_spellings
 from bayesnb.fitting.train import train
 from bayesnb.formula.resolved import note_shared_columns
@@ -26,7 +33,18 @@ from bayesnb.model.spec import Method, Spec
 
 
 class NaiveBayes(Method):
-    defaults = FAMILY_OPTIONS
+    defaults = MappingProxyType({**FAMILY_OPTIONS, "calibrate": False})
+
+    def settings(self, options: Mapping[str, Any]) -> dict[str, Any]:
+        if not isinstance(calibrate := options["calibrate"], bool | np.bool_):
+            raise TypeError(f"calibrate is True or False, not {show(calibrate)}.")
+        return {"calibrate": True} if calibrate else {}
+
+    def learns(self, spec: Spec) -> bool:
+        return bool(spec.options.settings.get("calibrate"))
+
+    def learn(self, spec: Spec, source: Source, notes: Notes) -> Spec:
+        return calibrated(spec, source)
 
     def check(self, spec: Spec, notes: Notes) -> None:
         note_shared_columns(spec.formula, notes)
@@ -83,6 +101,7 @@ def naive_bayes(
     bw: Bandwidth = "nrd0",
     adjust: float = 1,
     family: FamilyLike = None,
+    calibrate: bool = False,
     weights: Weights = None,
     subset: Subset = None,
     na_action: NaAction = "pass",
@@ -115,6 +134,9 @@ def naive_bayes(
     family : str, family or mapping, optional
         One of `bayesnb.families` for every predictor that it can model, or a mapping from
         predictor to family. It wins over `kernel`.
+    calibrate : bool
+        Weigh each term, and offset each class, so that posteriors can be believed where predictors
+        depend on each other. The tables stay as they are; see `term_weights`.
     weights : str or array-like, optional
         Frequencies: a column's name, or a value for each row.
     subset : str or array-like of bool, optional
@@ -151,6 +173,7 @@ def naive_bayes(
         "bw": bw,
         "adjust": adjust,
         "family": family,
+        "calibrate": calibrate,
         "weights": weights,
         "subset": subset,
         "na_action": na_action,

@@ -4,18 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
-from numbers import Integral
-from typing import Any
+from functools import cached_property
+from typing import ClassVar, Literal
 
 import numpy as np
 
 from bayesnb.core import limits, parallel
 from bayesnb.core.arrays import Floats, Ints
 from bayesnb.core.errors import Notes, show
+from bayesnb.core.levels import Levels
+from bayesnb.data.columns import Factor
 from bayesnb.data.intervals import interval_codes, interval_levels
 from bayesnb.data.numbers import EVERY, Numbers
 from bayesnb.data.table import Table
 from bayesnb.families.base import Context, Family, Smoothed
+from bayesnb.families.edges import mdl_edges, quantile_edges
 from bayesnb.families.factor_estimate import FactorEstimate
 from bayesnb.families.pictures import Picture, Steps
 from bayesnb.summaries.groups import Groups
@@ -30,9 +33,10 @@ class binned(Family):
 
     Parameters
     ----------
-    bins : int or sequence of float
-        How many bins of equal frequency, or the edges. As in R's ``cut``, n bins have n + 1
-        edges; the first and last stand for minus and plus infinity. Tied edges merge.
+    bins : int, "mdl" or sequence of float
+        How many bins of equal frequency; a value that would fill one gets its own. "mdl" cuts
+        where the classes change, by Fayyad and Irani's rule. Or the edges: as in R's ``cut``, n
+        bins have n + 1, and the first and last stand for minus and plus infinity.
     laplace : float, optional
         Added to each count.
 
@@ -44,23 +48,27 @@ class binned(Family):
     {'(-Inf,5.4]': 0.9, '(5.4,6.3]': 0.1, '(6.3,Inf)': 0.0}
     """
 
-    bins: Any = 10
+    bins: int | Literal["mdl"] | Sequence[float] | Floats = 10
     laplace: float | None = None
 
     has_empty_cells = True
+    # Whether values tied with a quantile go to the side that evens the bins, not to its left.
+    symmetric: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         self._settle(laplace=Smoothed(self.laplace).laplace)
-        if isinstance(self.bins, Integral) and int(self.bins) >= 2:
-            self._settle(bins=int(self.bins))
+        if isinstance(self.bins, int | np.integer) and self.bins >= 2:
+            self._settle(bins=(count := int(self.bins)))
         elif np.ndim(self.bins) == 1 and np.asarray(self.bins).dtype.kind in "fiu":
             edges = np.unique(np.asarray(self.bins, dtype=np.float64))
             if np.isnan(edges).any() or (len(edges) < 3 and np.isfinite(edges).any()):
                 raise ValueError("bins needs three or more edges, the two outer ones included.")
             self._settle(bins=(-np.inf, *edges[1:-1].tolist(), np.inf))
+            count = len(edges) - 1
+        elif isinstance(self.bins, str) and self.bins == "mdl":
+            count = 0
         else:
-            raise ValueError(f"bins must be 2 or more, or the edges; not {show(self.bins)}.")
-        count = self.bins if self.needs_earlier_pass else len(self.bins) - 1
+            raise ValueError(f"bins must be 2 or more, 'mdl' or the edges; not {show(self.bins)}.")
         limits.enforce(count, limits.BINS, "bins", "Ask for fewer, or use kde().")
 
     @property
@@ -68,34 +76,59 @@ class binned(Family):
         return not isinstance(self.bins, tuple)
 
     def settled(self, summary: Values | None, j: int) -> binned:
-        (points,) = summary.columns[j] if summary else (NO_POINTS,)
-        edges = np.unique(points.quantiles(np.arange(1, self.bins) / self.bins)) if points else []
-        inner = [edge for edge in map(float, edges) if edge < points.values.max()]
+        points = summary.columns[j] if summary else (NO_POINTS,)
+        if isinstance(self.bins, int):
+            inner = quantile_edges(points[0], self.bins, self.symmetric)
+        else:
+            inner = mdl_edges(points)
         return replace(self, bins=(-np.inf, *inner, np.inf))
+
+    def as_factor(self, table: Table, name: Hashable) -> Factor:
+        return Factor(_codes(table.numbers([name]), self.edges[1:-1])[0], self._levels)
+
+    @cached_property
+    def edges(self) -> Floats:
+        return np.array(self.bins)
+
+    @cached_property
+    def _levels(self) -> Levels:
+        return interval_levels(self.edges, least_digits=6)
 
     def is_sound(self, summary: Tally, n_classes: int, n_columns: int) -> bool:
         sizes = {len(levels) + 1 for levels in summary.levels}
-        return summary.is_sound(n_classes, n_columns) and sizes == {len(self.bins)}
+        return summary.is_sound(n_classes, n_columns) and sizes == {len(self.edges)}
 
     def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> Tally | Values:
         if self.needs_earlier_pass:
-            return _values(table.numbers(names), groups)
-        levels = interval_levels(np.array(self.bins), least_digits=6)
-        columns = _codes(table.numbers(names), np.array(self.bins[1:-1]))
+            return _values(table.numbers(names), groups, by_class=self.bins == "mdl")
+        levels = self._levels
+        columns = _codes(table.numbers(names), self.edges[1:-1])
         counts = tuple(count_levels(codes, len(levels), groups) for codes in columns)
         return Tally((levels,) * len(names), counts)
 
     def estimate(self, summary: Tally, context: Context) -> FactorEstimate:
-        return _BinnedEstimate(summary, context, np.array(self.bins[1:-1]), self.laplace or 0)
+        return _BinnedEstimate(summary, context, self.edges[1:-1], self.laplace or 0)
 
 
-def _values(numbers: Numbers, groups: Groups) -> Values:
+class evenly_binned(binned):
+    """For ranking predictors, where the sign of a number must not matter."""
+
+    symmetric = True
+
+
+def _values(numbers: Numbers, groups: Groups, by_class: bool) -> Values:
+    members: list[slice | Ints] = [EVERY]
+    if by_class:
+        order = groups.sort(np.arange(numbers.n_rows))
+        runs = dict(groups.runs())
+        members = [order[runs.get(k, slice(0))] for k in range(groups.n_classes)]
+
     def of_column(j: int) -> tuple[Points, ...]:
-        block = numbers.read(EVERY, slice(j, j + 1))
-        points = Points(block.values[0], groups.weights)
-        return (points if block.missing is None else points[~block.missing[0]],)
+        points = Points(numbers.read(EVERY, slice(j, j + 1)).values[0], groups.weights)
+        return tuple(x[~np.isnan(x.values)] for x in map(points.__getitem__, members))
 
-    return Values(False, tuple(parallel.run(of_column, range(len(numbers.names)), numbers.cells)))
+    columns = parallel.run(of_column, range(len(numbers.names)), numbers.cells)
+    return Values(by_class, tuple(columns))
 
 
 def _codes(numbers: Numbers, inner_edges: Floats) -> list[Ints]:

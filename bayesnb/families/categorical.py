@@ -13,6 +13,7 @@ from bayesnb.core import parallel
 from bayesnb.core.arrays import Floats
 from bayesnb.core.errors import DataError, show, show_all
 from bayesnb.core.levels import Levels
+from bayesnb.data.columns import Factor
 from bayesnb.data.table import Table
 from bayesnb.families.base import Context, Family, Smoothed, number_option
 from bayesnb.families.factor_estimate import FactorEstimate
@@ -62,6 +63,9 @@ class categorical(Smoothed, Family):
             given = self.p.items() if isinstance(self.p, Mapping | pd.Series) else self.p
             pairs = [x if isinstance(x, tuple) else (None, x) for x in given]
             self._settle(p=tuple((label, number_option("p", x)) for label, x in pairs))
+
+    def as_factor(self, table: Table, name: Hashable) -> Factor:
+        return table.factors([name])[0]
 
     def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> Tally:
         factors = table.factors(names)

@@ -7,6 +7,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from bayesnb.core import parallel
 from bayesnb.core.errors import DataError, Notes, show
 from bayesnb.data.sources import Rows, Source
@@ -15,7 +17,7 @@ from bayesnb.fitting.selection import in_subset, summarize_rows, usable, weighin
 from bayesnb.formula.resolved import Lesson
 from bayesnb.model.spec import Spec
 from bayesnb.model.term import Term
-from bayesnb.model.training_summary import merge_summaries
+from bayesnb.model.training_summary import Part, TrainingSummary, merge_summaries
 
 
 def learn(spec: Spec, source: Source, notes: Notes) -> Spec:
@@ -51,7 +53,7 @@ def settle_families(spec: Spec, source: Source) -> Spec:
     if not waiting or spec.settled:
         return spec
     _require_repeat(source, f"{show(waiting[0])} needs")
-    task = partial(summarize_rows, spec, earlier_pass=True)
+    task = partial(_for_families, spec, source.in_pieces)
     summary = source.reduce(task, partial(merge_summaries, spec), balanced=True)
     found = {x: (own, j) for batch, own in summary.parts for j, x in enumerate(batch.columns)}
     terms = (
@@ -65,6 +67,18 @@ def settle_families(spec: Spec, source: Source) -> Spec:
 
     settled = parallel.run(settle, terms, int(summary.rows.sum()) * len(found))
     return replace(spec, settled=dict(settled))
+
+
+def _for_families(spec: Spec, is_piece: bool, rows: Rows) -> TrainingSummary:
+    summary = summarize_rows(spec, rows, earlier_pass=True)
+    if not is_piece:
+        return summary
+    # A merge keeps a summary small, and one with nothing does so before a piece's is sent on.
+    parts = []
+    for batch, own in summary.parts:
+        nothing = own.arranged(np.full(len(summary.classes), -1), np.full(len(batch.columns), -1))
+        parts.append(Part(batch, batch.family.merge(own, nothing)))
+    return replace(summary, parts=tuple(parts))
 
 
 def _require_repeat(source: Source, subject: str) -> None:

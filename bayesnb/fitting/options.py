@@ -97,6 +97,8 @@ def read_options(method: Method, given: Mapping[str, Any]) -> Options:
     adjust = number_option("adjust", adjust, positive=True)
     shared, numbers, factors = _default_families(kernel, laplace, bw, adjust)
     by_kind: dict[Kind, Family] = {"number": numbers, "factor": factors, "flag": factors}
+    if method.numbers:
+        by_kind["number"] = method.numbers.with_defaults(shared)
     by_name, overall = {}, None
     if isinstance(family, Mapping):
         by_name = {name: as_family(one).with_defaults(shared) for name, one in family.items()}

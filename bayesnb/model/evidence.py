@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from math import inf
 from typing import NoReturn
 
 import numpy as np
 
 from bayesnb.core import parallel
-from bayesnb.core.arrays import Floats
+from bayesnb.core.arrays import Floats, Mask
 from bayesnb.core.errors import DataError, Notes, show
 from bayesnb.data.table import Table
+from bayesnb.families.base import Estimate, Scorer
+from bayesnb.model.batches import Batch
 from bayesnb.model.model import Model
 from bayesnb.summaries.groups import Groups
 
@@ -19,20 +22,43 @@ Use = Callable[[slice, Floats], object]
 
 def each_block(model: Model, table: Table, notes: Notes, use: Use, prior: bool = True) -> None:
     """Pass `use` each block's rows and scores, classes by rows: intercept plus evidence."""
-    scorers = [(estimate.scorer(table, notes), weight) for _, estimate, weight in model.batches]
+    scorers = [_scorer(model, *batch, table, notes) for batch in model.batches]
     start = (model.intercepts if prior else np.where(model.present, 0, -np.inf))[:, None]
 
     def score(rows: slice) -> None:
-        parts = (x.score(rows) if weight == 1 else x.score(rows) * weight for x, weight in scorers)
+        parts = (scorer.score(rows) for scorer in scorers)
         first = next(parts) if scorers else np.zeros(rows.stop - rows.start)
         scores = np.add(first, start, order="C")
         for part in parts:
             scores += part
         use(rows, scores)
 
-    size = min([max(256, parallel.BLOCK_CELLS // len(start)), *(x.block_rows for x, _ in scorers)])
-    cells = table.n_rows * len(start) + sum(scorer.cells for scorer, _ in scorers)
+    size = min([max(256, parallel.BLOCK_CELLS // len(start)), *(x.block_rows for x in scorers)])
+    cells = table.n_rows * len(start) + sum(scorer.cells for scorer in scorers)
     parallel.run(score, parallel.slices(table.n_rows, size), cells)
+
+
+def _scorer(
+    model: Model, batch: Batch, estimate: Estimate, weight: float, table: Table, notes: Notes
+) -> Scorer:
+    terms = [model.terms[name] for name in batch.terms] if model.spec.structure else []
+    if all(term.limit == inf for term in terms):
+        whole = estimate.scorer(table, notes)
+        return whole if weight == 1 else whole._replace(score=lambda x: whole.score(x) * weight)
+    # A limit holds for each term apart, so the terms cannot be added up at one stroke.
+    of_rows, width = estimate.evidence(table, notes), len(terms) * len(model.classes)
+    weights, limits = np.array([(term.weight, term.limit) for term in terms]).T
+
+    def score(rows: slice) -> Floats:
+        return np.tensordot(weights, limited(of_rows(rows), limits, model.present), 1)
+
+    return Scorer(score, max(16, parallel.BLOCK_CELLS // 2 // width), table.n_rows * width)
+
+
+def limited(evidence: Floats, limits: Floats, present: Mask) -> Floats:
+    """`evidence`, raised in place to each term's limit below the best class that is present."""
+    best = (evidence if present.all() else evidence[:, present]).max(axis=1, keepdims=True)
+    return np.maximum(evidence, best - limits[:, None, None], out=evidence)
 
 
 def each_block_by_term(model: Model, table: Table, notes: Notes, use: Use) -> None:
@@ -63,10 +89,12 @@ def contributions(model: Model, table: Table, notes: Notes) -> Floats:
     """The intercept, then each term's weighted evidence: those by classes by rows."""
     result = np.empty((1 + len(model.terms), len(model.classes), table.n_rows))
     result[0] = model.intercepts[:, None]
-    weights = np.array([term.weight for term in model.terms.values()])[:, None, None]
-    each_block_by_term(
-        model, table, notes, lambda rows, x: np.multiply(x, weights, out=result[1:, :, rows])
-    )
+    weights, limits = np.array([(x.weight, x.limit) for x in model.terms.values()]).reshape(-1, 2).T
+
+    def fill(rows: slice, evidence: Floats) -> None:
+        result[1:, :, rows] = limited(evidence, limits, model.present) * weights[:, None, None]
+
+    each_block_by_term(model, table, notes, fill)
     return result
 
 

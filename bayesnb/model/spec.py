@@ -30,6 +30,8 @@ class Method:
     needs_complete_rows: ClassVar[bool] = False
     # Whether a:b and poly() make the columns of a linear model.
     linear_formulas: ClassVar[bool] = False
+    # The family of numbers, if that is not for the call to say.
+    numbers: ClassVar[Family | None] = None
 
     def settings(self, options: Mapping[str, Any]) -> dict[str, Any]:
         """Those of `options` that only this method reads, checked and as plain values."""

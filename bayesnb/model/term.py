@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from math import inf
 from typing import Any, NamedTuple
 
 from bayesnb.families.base import Estimate, Family, Parameters
@@ -13,7 +14,8 @@ from bayesnb.summaries.base import Summary
 class Term(NamedTuple):
     """`weight` times the log density of `columns` in a class, conditional on the columns `given`.
 
-    A term has one column and no given ones unless its family spans columns.
+    A term has one column and no given ones unless its family spans columns. No class's log
+    density counts as more than `limit` below the best class's.
     """
 
     name: Hashable
@@ -21,6 +23,7 @@ class Term(NamedTuple):
     family: Family
     given: tuple[Hashable, ...] = ()
     weight: float = 1.0
+    limit: float = inf
 
 
 class FittedTerm(NamedTuple):
@@ -31,6 +34,7 @@ class FittedTerm(NamedTuple):
     family: Family
     given: tuple[Hashable, ...]
     weight: float
+    limit: float
     estimate: Estimate
     shared_summary: Summary
     position: int

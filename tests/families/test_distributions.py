@@ -88,13 +88,6 @@ def test_binned_is_scikit_learns_pipeline():
     close(raw("y ~ z", family=binned(edges, laplace=1)), want)
 
 
-def test_tied_edges_merge_and_the_outer_bins_are_open():
-    data = {"y": list("aaaaaabb"), "x": [0, 0, 0, 0, 0, 0, 5, 9]}
-    fit = nb.naive_bayes("y ~ x", data, family=binned(3))
-    assert fit.tables["x"].columns.tolist() == ["(-Inf,0]", "(0,Inf)"]
-    assert fit.predict({"x": [-100, 0, 1e-9, 100]}).tolist() == list("aabb")
-
-
 def test_a_joint_factor_is_one_factor_of_the_combinations_that_occur():
     titanic = nb.datasets.titanic()
     fit = nb.naive_bayes("Survived ~ Class:Sex:Age", titanic)

@@ -1,0 +1,130 @@
+"""Where to cut a number into bins: at its quantiles, or where the classes change."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from math import log
+
+import numpy as np
+
+from bayesnb.core.arrays import Floats, Ints
+from bayesnb.summaries.points import Points
+
+
+def quantile_edges(points: Points, bins: int, symmetric: bool = False) -> list[float]:
+    """Inner edges. A heap, a value that would fill a bin, gets its own; the rest share the others.
+
+    An edge is R's quantile, and values tied with it lie to its left. If `symmetric` they lie on
+    the side that evens the bins, so that negated values fall into the same ones.
+    """
+    if not len(points):
+        return []
+    points = points.distinct()
+    values, heaps = points.values, _heaps(points.masses(), bins)
+    bounds = zip([0, *(heaps + 1)], [*heaps, len(points)], strict=True)
+    runs = [points[start:stop] for start, stop in bounds if start < stop]
+    below = heaps[np.diff(heaps, prepend=-1) > 1]
+    edges = [values[heaps], _between(values[below - 1], values[below])]
+    for run, count in zip(runs, _shared([x.total() for x in runs], bins - len(heaps)), strict=True):
+        shares = np.arange(1, count) / count
+        inner = _even_edges(run, shares) if symmetric else run.quantiles(shares)
+        edges.append(inner[inner < run.values[-1]])
+    every = np.unique(np.concatenate(edges))
+    return list(map(float, every[every < values[-1]]))
+
+
+def _between(low: Floats, high: Floats) -> Floats:
+    middle = low / 2 + high / 2
+    return np.where(middle < high, middle, low)
+
+
+def _heaps(masses: Floats, bins: int) -> Ints:
+    """Each heap that is set aside leaves less to a bin, so that lighter values may fill one."""
+    is_heap = np.zeros(len(masses), dtype=bool)
+    while not is_heap.all():
+        share = masses[~is_heap].sum() / max(bins - is_heap.sum(), 1)
+        if not (found := ~is_heap & (masses >= share * (1 - 1e-12))).any():
+            break
+        is_heap |= found
+    return np.flatnonzero(is_heap)
+
+
+def _shared(masses: Sequence[float], bins: int) -> Ints:
+    """A bin for each run, and the rest to those whose bins are the fullest."""
+    counts = np.ones(len(masses), dtype=np.intp)
+    while len(masses):
+        fullness = np.array(masses) / counts
+        fullest = fullness >= fullness.max() * (1 - 1e-12)
+        if counts.sum() + fullest.sum() > bins:
+            break
+        counts += fullest
+    return counts
+
+
+def _even_edges(run: Points, shares: Floats) -> Floats:
+    """The value before the gap nearest to each quantile; of two as near, the more central."""
+    total, gaps = run.total(), run.masses().cumsum()[:-1]
+    if not len(gaps):
+        return gaps
+    ranks, slack = (total - 1) * shares + 0.5, 1e-9 * total
+    after = gaps.searchsorted(ranks)
+    pairs = np.clip([after - 1, after], 0, len(gaps) - 1)
+    distance, outwards = np.abs(gaps[pairs] - ranks), np.abs(gaps[pairs] - total / 2)
+    outwards[distance > distance.min(axis=0) + slack] = np.inf
+    return run.values[pairs[outwards <= outwards.min(axis=0) + slack]]
+
+
+def mdl_edges(by_class: Sequence[Points]) -> list[float]:
+    """Fayyad and Irani (1993): cut where entropy falls most, while that pays for describing it."""
+    classes = [points.distinct() for points in by_class if len(points)]
+    if len(classes) < 2:
+        return []
+    every = Points.joined(classes)
+    order = every.values.argsort(kind="stable")
+    values, masses = every.values[order], every.masses()[order]
+    codes = np.arange(len(classes)).repeat(list(map(len, classes)))[order]
+    within_class = np.concatenate([points.masses().cumsum() for points in classes])[order]
+    edges, pending = [], [(0, len(values), np.zeros(len(classes)))]
+    while pending:
+        start, stop, before = pending.pop()
+        span = slice(start, stop)
+        own, weights = codes[span], masses[span]
+        totals = np.bincount(own, weights, len(classes))
+        candidates = np.flatnonzero(values[span][1:] > values[span][:-1])
+        if not len(candidates) or np.count_nonzero(totals) < 2:
+            continue
+        costs = _split_entropies(within_class[span] - before[own], totals[own], weights)[candidates]
+        at = 1 + candidates[np.argmax(costs <= costs.min() + 1e-10 * totals.sum())]
+        left, right = (np.bincount(own[x], weights[x], len(classes)) for x in np.s_[:at, at:])
+        if _pays(left, right):
+            edges.append(float(_between(values[start + at - 1], values[start + at])))
+            pending += [(start, start + at, before), (start + at, stop, before + left)]
+    return sorted(edges)
+
+
+def x_log_x(x: Floats) -> Floats:
+    """0 at 0, as entropy has it."""
+    return x * np.log(np.maximum(x, 1e-300))
+
+
+def _split_entropies(so_far: Floats, totals: Floats, weights: Floats) -> Floats:
+    """Rows times entropy, less a constant, of a cut after each point.
+
+    `so_far` and `totals` are of each point's own class, the only one that passing it changes.
+    """
+    changes = x_log_x(so_far) - x_log_x(so_far - weights)
+    changes += x_log_x(totals - so_far) - x_log_x(totals - so_far + weights)
+    left = weights.cumsum()
+    costs: Floats = x_log_x(left) + x_log_x(left[-1] - left) - changes.cumsum()
+    return costs
+
+
+def _pays(left: Floats, right: Floats) -> bool:
+    counts = np.array([left + right, left, right])
+    sizes, kinds = counts.sum(axis=1), np.count_nonzero(counts, axis=1)
+    entropies = np.log(sizes) - x_log_x(counts).sum(axis=1) / sizes
+    signs = np.array([1, -1, -1])
+    description = (
+        log(max(sizes[0] - 1, 1)) + log(3 ** int(kinds[0]) - 2) - signs @ (kinds * entropies)
+    )
+    return bool(signs @ (sizes * entropies) > max(description, 0))

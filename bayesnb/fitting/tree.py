@@ -1,0 +1,62 @@
+"""Chow and Liu's tree: each predictor's parent is the one that tells most of it within classes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from bayesnb.core import limits, parallel
+from bayesnb.core.arrays import Floats
+from bayesnb.data.columns import Factor
+from bayesnb.families.edges import x_log_x
+from bayesnb.summaries.groups import Groups
+
+
+def spanning_tree(factors: Sequence[Factor], groups: Groups, root: int) -> dict[int, int]:
+    """The parent of each factor but `root`, by position. Ties go to the earlier factor."""
+    gains = _conditional_information(factors, groups).round(9)
+    parents: dict[int, int] = {}
+    best, nearest = gains[root].copy(), np.full(len(factors), root)
+    outside = np.arange(len(factors)) != root
+    while outside.any():
+        child = int(np.where(outside, best, -np.inf).argmax())
+        parents[child], outside[child] = int(nearest[child]), False
+        nearest[gains[child] > best] = child
+        np.maximum(best, gains[child], out=best)
+    return dict(sorted(parents.items()))
+
+
+def _conditional_information(factors: Sequence[Factor], groups: Groups) -> Floats:
+    """For each pair, the log likelihood that joining them gains in the rows that have both."""
+    # Each factor's first cell takes its missing values. The widest come last, and are never rows.
+    order = np.argsort([len(factor.levels) for factor in factors], kind="stable")
+    widths = np.array([len(factors[j].levels) + 1 for j in order])
+    starts, n_rows = np.append(0, widths.cumsum()), len(groups.codes)
+    size = groups.n_classes * int((widths * (starts[-1] - starts[1:])).max())
+    limits.enforce(size, limits.TABLE_CELLS, "cells in tables of pairs", "Merge rare levels.")
+    cells = np.array([factors[j].codes for j in order], np.int32)
+    cells += starts[:-1, None].astype(np.int32) + 1
+
+    def with_later(i: int) -> Floats:
+        first, later = starts[i + 1], cells[i + 1 :]
+        shape = groups.n_classes, widths[i], starts[-1] - first
+        counts = np.zeros(np.prod(shape))
+        for rows in parallel.slices(n_rows, max(parallel.BLOCK_CELLS, counts.size) // len(later)):
+            own = groups.codes[rows].astype(np.intp) * shape[1] + cells[i, rows] - starts[i]
+            keys = later[:, rows] + (own * shape[2] - first)
+            weights = None if groups.weights is None else np.tile(groups.weights[rows], len(later))
+            counts += np.bincount(keys.ravel(), weights, counts.size)
+        table, edges = counts.reshape(shape)[:, 1:], starts[i + 1 : -1] - first
+        table[:, :, edges] = 0
+        by_own = np.add.reduceat(table, edges, axis=2)
+        joint = x_log_x(table).sum(axis=(0, 1)) - x_log_x(table.sum(axis=1)).sum(axis=0)
+        margins = x_log_x(by_own).sum(axis=(0, 1)) - x_log_x(by_own.sum(axis=1)).sum(axis=0)
+        return np.asarray(np.add.reduceat(joint, edges) - margins)
+
+    gains = np.zeros((len(factors), len(factors)))
+    found = parallel.run(with_later, range(len(factors) - 1), cells.size * len(factors) // 2)
+    total = groups.totals().sum()
+    for i, own in enumerate(found):
+        gains[order[i], order[i + 1 :]] = gains[order[i + 1 :], order[i]] = own / total
+    return gains
