@@ -34,7 +34,7 @@ class Spec:
 
     def fit(self, data, **more):
         # Asked to omit incomplete rows, lda and qda do what they would have done, silently.
-        quiet = {} if self.method == "naive_bayes" else {"na_action": "omit"}
+        quiet = {} if self.method in ("naive_bayes", "tan") else {"na_action": "omit"}
         return getattr(nb, self.method)(self.formula, data, **(quiet | self.options | more))
 
     def raw(self, data, new, **more):
@@ -53,6 +53,7 @@ SPECS = {
     "bernoulli": Spec("y ~ n + m + b", {"family": "bernoulli"}),
     "multinomial": Spec("y ~ n + m", {"family": "multinomial", "laplace": 1}),
     "binned": Spec("y ~ x + z + g", {"family": binned(4), "laplace": 0.5}, learns=True),
+    "supervised_bins": Spec("y ~ x + z", {"family": binned("mdl"), "laplace": 0.5}, learns=True),
     "given_bins": Spec("y ~ x", {"family": binned([-9, -1, 0, 1, 9])}),
     "joint_factor": Spec("y ~ f:g + n", {"laplace": 1}),
     "joint_normal": Spec("y ~ joint(x, z) + f"),
@@ -60,6 +61,7 @@ SPECS = {
     "learned_terms": Spec("y ~ scale(x) + cut(z, 3) + f", {"laplace": 1}, learns=True),
     "lda": Spec("y ~ x + z + f", method="lda"),
     "qda": Spec("y ~ x + z + g", method="qda"),
+    "tan": Spec("y ~ x + z + f + g", method="tan", learns=True),
 }
 
 

@@ -72,7 +72,7 @@ def plain_mdl(x, y):
 @pytest.mark.parametrize("column", ["RI", "Mg", "Al", "Si", "Ba"])
 def test_supervised_bins_follow_the_paper(column):
     glass = reference_data("glass")
-    x, y = glass[column].to_numpy(), glass["Type"].cat.codes.to_numpy()
+    x, y = glass[column].to_numpy(), glass["type"].cat.codes.to_numpy()
     by_hand = pd.crosstab(y, np.searchsorted(plain_mdl(x, y), x), normalize="index")
     close(bins_of(x, "mdl", y), by_hand)
 

@@ -10,7 +10,7 @@ for script in export_data datasets posteriors; do
   "$with_naivebayes" $here/$script.R
   "$with_klar" $here/$script.R
 done
-for script in resampling cross_table count_matrices discriminant terms density sort_order random tables confusion roc; do
+for script in resampling cross_table count_matrices discriminant terms density sort_order random tables confusion tan roc; do
   "$with_naivebayes" $here/$script.R
 done
 
