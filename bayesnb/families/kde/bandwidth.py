@@ -59,7 +59,7 @@ def _rule_of_thumb(name: str, points: Points, n: float, sd: float) -> float:
 
 
 def thumb_without(name: str, points: Points, x: Floats, removed: Floats, sd: Floats) -> Floats:
-    """A rule of thumb for each `x`, when so much weight is `removed` there and this `sd` is left."""
+    """A rule of thumb for each `x`, with so much weight `removed` there and this `sd` left."""
     constant, normal_iqr = _thumb(name.lower())
     running, n = points.masses().cumsum(), points.total() - removed
     ranks = np.maximum(n - 1, 0) * np.array([[0.25], [0.75]])
