@@ -44,6 +44,8 @@ def test_collinear_factors_are_named_and_not_their_levels():
     data = penguins.assign(far=penguins["island"] == "Dream")
     with pytest.warns(nb.BayesnbWarning, match=r"classes: 'island', 'far'\."):
         nb.lda("sex ~ bill_len + island + far", data)
+    with pytest.warns(nb.BayesnbWarning, match=r"classes: 'bill_len:island', 'bill_len:far'\."):
+        nb.lda("sex ~ bill_len + bill_len:island + bill_len:far", data)
 
 
 @each_method

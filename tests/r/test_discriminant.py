@@ -41,6 +41,9 @@ FITS = {
     "cv_subset": lambda d: r.lda("Species ~ .", d, subset="Sepal.Width > 2.6", CV=True),
     "qda_cv": lambda d: r.qda(x=d.drop(columns="Class"), grouping=d["Class"], CV=True),
     "qda_cv_mle": lambda d: r.qda("Eth ~ .", d, method="mle", CV=True),
+    "products": lambda d: r.lda("Eth ~ (Sex + Lrn + Days)^2 + poly(Days, 2):Age", d),
+    "cv_products": lambda d: r.qda("sp ~ sex * FL + poly(RW, 2)", d, CV=True),
+    "rda_products": lambda d: nb.rda("sp ~ sex * FL + RW:CL", d, gamma=0.001, lambda_=0.5),
     "rda": lambda d: nb.rda("type ~ .", d, gamma=0.05, lambda_=0.2),
     "rda_prior": lambda d: nb.rda("Class ~ .", d, [1, 2, 3, 4], gamma=0, lambda_=0.6),
     "rda_spheres": lambda d: nb.rda("Species ~ .", d, gamma=1, lambda_=0),
@@ -65,7 +68,7 @@ def test_posteriors_scores_and_singular_values_are_those_of_r(name):
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", nb.BayesnbWarning)
         got = FITS[name](frame[frame.index % 3 != 2])
-    assert len(caught) == (name in (*SINGULAR, "cv_collinear"))
+    assert len(caught) == (name in (*SINGULAR, "cv_collinear", "products"))
     if want["svd"]:
         np.testing.assert_allclose(got.svd, want["svd"], rtol=1e-8)
     if isinstance(got, nb.Fit):

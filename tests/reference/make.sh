@@ -10,7 +10,11 @@ for script in export_data datasets posteriors; do
   "$with_naivebayes" $here/$script.R
   "$with_klar" $here/$script.R
 done
-for script in resampling cross_table count_matrices discriminant terms density sort_order random tables confusion tan roc; do
+for script in naivebayes_calls resampling cross_table; do
+  "$with_naivebayes" $here/$script.R
+done
+"$with_klar" $here/singular.R
+for script in count_matrices discriminant terms density sort_order random tables confusion tan roc; do
   "$with_naivebayes" $here/$script.R
 done
 
