@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 import subprocess
 import sys
 from graphlib import TopologicalSorter
@@ -10,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import bayesnb as nb
+from bayesnb.families.listed import BY_NAME
 
 PACKAGE = Path(nb.__file__).parent
 # A module may import its own folder, and anything on an earlier line.
@@ -92,3 +94,11 @@ def test_every_public_name_has_an_example_and_a_place_in_the_reference():
                 assert value.__doc__, f"{name}.{member}"
             elif member[0] != "_" and callable(value):
                 assert ">>>" in value.__doc__, f"{name}.{member}"
+
+
+def test_nothing_outside_families_asks_which_family_it_has():
+    names = "|".join([*BY_NAME, "joint", "conditional", "[A-Z]\\w+Estimate"])
+    asks = re.compile(rf"isinstance\([^()]*, [^()]*\b({names})\b|family\.name (==|!=|in|not in) ")
+    assert asks.search("isinstance(own, poisson | multinomial)")
+    outside = {name: path for name, path in MODULES.items() if not name.startswith("families.")}
+    assert [x for x, path in outside.items() if asks.search(path.read_text(encoding="utf-8"))] == []

@@ -15,7 +15,6 @@ from bayesnb.data.table import Table
 from bayesnb.families.base import Estimate, Scorer
 from bayesnb.model.batches import Batch
 from bayesnb.model.model import Model
-from bayesnb.summaries.groups import Groups
 
 Use = Callable[[slice, Floats], object]
 
@@ -96,12 +95,6 @@ def contributions(model: Model, table: Table, notes: Notes) -> Floats:
 
     each_block_by_term(model, table, notes, fill)
     return result
-
-
-def held_out(model: Model, table: Table, groups: Groups) -> Floats:
-    """Each training row's evidence for its own class, had it been left out; NaN if unknown."""
-    with np.errstate(all="ignore"):
-        return np.sum([x.held_out(table, groups) for _, x, _ in model.batches], axis=0)  # type: ignore[no-any-return]
 
 
 def refuse_far_row(model: Model, table: Table, row: int) -> NoReturn:
