@@ -6,20 +6,19 @@ from collections.abc import Hashable
 from functools import partial
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, overload
 
-import numpy as np
 import pandas as pd
 
-from bayesnb.core import limits
 from bayesnb.core.arrays import Floats
 from bayesnb.core.errors import DataError, Notes, show, show_all, warn
 from bayesnb.core.immutable import Immutable
 from bayesnb.core.types import Column, DaskFrame, Data, FilePath, Frame, Labels, PriorLike, Where
-from bayesnb.data.cluster import is_dask_frame, map_partitions
+from bayesnb.data.cluster import by_partition, is_dask_frame, map_partitions
 from bayesnb.display import html
 from bayesnb.display.tidy import parameter_table
 from bayesnb.families.base import number_option
 from bayesnb.fitting.train import extend
-from bayesnb.model import evidence, posterior
+from bayesnb.model import posterior
+from bayesnb.model.explanation import by_term, in_detail
 from bayesnb.model.model import Model
 from bayesnb.model.priors import read_prior
 from bayesnb.model.spec import Method
@@ -138,8 +137,9 @@ class Fit(Immutable):
         Parameters
         ----------
         newdata : frame, dict, Series or matrix
-            Columns are matched by name. A dict of scalars or a Series is one row. A Dask
-            DataFrame gives a lazy result.
+            Columns are matched by name. A dict of scalars, a Series indexed by predictors, or a
+            flat list for a model fitted as ``x, y`` is one row; any other Series is one column. A
+            Dask DataFrame gives a lazy result, as it does in `explain` and `augment`.
         type : {"class", "raw", "prob", "log"}
             The most probable class, the posteriors ("raw" or "prob"), or their logs.
         threshold : float, optional
@@ -168,12 +168,21 @@ class Fit(Immutable):
         predict = partial(_predict, model, type)
         return map_partitions(newdata, predict) if is_dask_frame(newdata) else predict(newdata)
 
-    def explain(self, newdata: Frame) -> pd.DataFrame:
+    @by_partition
+    def explain(self, newdata: Frame | DaskFrame, *, detail: bool = False) -> pd.DataFrame:
         """The log prior and each term's log density, for each row of `newdata` and each class.
 
         A row's contributions add up to its log posteriors, but for a constant that all classes
         share. A missing cell contributes 0. Each is multiplied by its term's weight, and
         "(prior)" includes any class offset that was fitted with those weights.
+
+        Parameters
+        ----------
+        newdata : frame, dict, Series or matrix
+        detail : bool
+            Give each word that is present, of a ``words()`` term or of columns of counts, a row
+            of its own, named in a third level of the index. Under the Bernoulli family all other
+            words share the row "(absent)".
 
         Returns
         -------
@@ -193,17 +202,12 @@ class Fit(Immutable):
         """
         model, notes = self._model, Notes()
         table = model.read(newdata)
-        size = table.n_rows * len(model.terms) * len(model.classes)
-        limits.enforce(size, limits.TABLE_CELLS, "contributions", "Explain fewer rows at a time.")
-        values = evidence.contributions(model, table, notes)
-        for row in np.flatnonzero(~np.isfinite(values.sum(axis=0).max(axis=0))):
-            evidence.refuse_far_row(model, table, int(row))
+        parts = (in_detail if detail else by_term)(model, table, notes)
         notes.emit()
-        terms = pd.Index(["(prior)", *model.terms], tupleize_cols=False)
-        by_class = values.transpose(1, 2, 0).reshape(len(model.classes), -1)
-        return posterior.as_frame(model, by_class, _rows_by_terms(table.index, terms))
+        return posterior.as_frame(model, parts.values, parts.index_for(table.index))
 
-    def augment(self, newdata: Frame) -> pd.DataFrame:
+    @by_partition
+    def augment(self, newdata: Frame | DaskFrame) -> pd.DataFrame:
         """A copy of `newdata` with columns ``predicted`` and ``posterior_<class>`` added.
 
         Examples
@@ -387,14 +391,6 @@ def _checked_threshold(threshold: float | None) -> float | None:
             f"{threshold:g})."
         )
     return threshold
-
-
-def _rows_by_terms(rows: Any, terms: Any) -> pd.MultiIndex:
-    # Levels in their given order keep the index sorted, so that .loc[row, term] is quick.
-    row_codes, row_labels = rows.to_flat_index().factorize()
-    term_codes, term_labels = terms.factorize()
-    codes: Any = [row_codes.repeat(len(terms)), np.tile(term_codes, len(rows))]
-    return pd.MultiIndex([row_labels.to_flat_index(), term_labels], codes, names=["row", "term"])
 
 
 def _predict(model: Model, type: str, newdata: Any) -> Any:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Mapping
+from collections.abc import Hashable, Iterable, Mapping, Set
 from types import MappingProxyType
 from typing import Any
 
@@ -23,6 +23,8 @@ from bayesnb.core.types import (
     Subset,
     Weights,
 )
+from bayesnb.data.containers import as_table
+from bayesnb.data.matrices import MatrixTable
 from bayesnb.data.sources import Source
 from bayesnb.families.listed import FamilyLike
 from bayesnb.fitting.calibration import calibrated
@@ -105,6 +107,7 @@ def naive_bayes(
     weights: Weights = None,
     subset: Subset = None,
     na_action: NaAction = "pass",
+    feature_names: Iterable[Hashable] | None = None,
     progress: bool = True,
     x: Frame | None = None,
     y: Column | None = None,
@@ -143,6 +146,8 @@ def naive_bayes(
         The rows to use: an expression such as ``"Year < 2005"``, or a mask.
     na_action : {"pass", "omit", "fail"}
         Skip missing cells, drop incomplete rows, or refuse them.
+    feature_names : sequence, optional
+        A name for each column of a matrix `x`, for tables and explanations.
     progress : bool
         Show a progress bar if reading chunks takes long.
     x, y : optional
@@ -178,6 +183,22 @@ def naive_bayes(
         "subset": subset,
         "na_action": na_action,
     }
-    return NaiveBayesFit(
-        train(NaiveBayesFit.method, *either(formula, data, x, y), options, progress)
-    )
+    first, second = either(formula, data, x, y)
+    if feature_names is not None:
+        first = _named(first, feature_names)
+    return NaiveBayesFit(train(NaiveBayesFit.method, first, second, options, progress))
+
+
+def _named(x: object, feature_names: Iterable[Hashable]) -> MatrixTable:
+    table = None if isinstance(x, str) else as_table(x)
+    if not isinstance(table, MatrixTable) or isinstance(feature_names, str | Mapping | Set):
+        raise TypeError(
+            "feature_names lists, in order, the names of the columns of a matrix x. A frame's "
+            "columns have their own."
+        )
+    names = [name.item() if isinstance(name, np.generic) else name for name in feature_names]
+    if len(names) != len(table.names):
+        raise DataError(
+            f"feature_names has {len(names):,} names, but x has {len(table.names):,} columns."
+        )
+    return MatrixTable.of(x, names)

@@ -7,6 +7,8 @@ FORMULA_NESTING = 50
 CLASSES = 10_000
 JOINT_LEVELS = 1_000_000
 BINS = 10_000
+# Different words and phrases in one words() term, however rare.
+WORDS = 10_000_000
 # Classes times levels of one factor, classes times columns squared of one covariance term,
 # and rows times terms times classes of one explanation.
 TABLE_CELLS = 100_000_000

@@ -24,9 +24,10 @@ from bayesnb.data.arrow import (
     labels_of,
 )
 from bayesnb.data.checks.misreads import text_among_numbers
+from bayesnb.data.documents import Documents
 
 # A flag is a boolean: a factor by default, but also fit for presence and absence.
-Kind = Literal["number", "factor", "flag"]
+Kind = Literal["number", "factor", "flag", "words"]
 
 FLAG_LEVELS = Levels((False, True), "declared")
 _NO_COLUMN = (str, Mapping, Set)
@@ -89,6 +90,8 @@ def dtype_kind(dtype: Any) -> Kind | None:
 def column_kind(values: Any, name: Hashable) -> Kind:
     if isinstance(values, Factor):
         return "flag" if values.levels is FLAG_LEVELS else "factor"
+    if isinstance(values, Documents):
+        return "words"
     kind = dtype_kind(values.dtype)
     if kind or is_arrow_dictionary(values):
         return kind or "factor"
@@ -107,6 +110,12 @@ def column_kind(values: Any, name: Hashable) -> Kind:
     return _KIND_OF_OBJECTS[found]
 
 
+def missing_cells(values: Any) -> Mask:
+    if isinstance(values, Documents):
+        return values.missing
+    return values.codes < 0 if isinstance(values, Factor) else np.atleast_1d(pd.isna(values))
+
+
 def is_declared(values: Any) -> bool:
     """Whether the user made this column a factor, in any library."""
     return isinstance(values, pd.Categorical) or is_arrow_dictionary(values)
@@ -121,7 +130,7 @@ def read_numbers(values: Any, name: Hashable) -> np.ndarray[Any, Any]:
     """The column in a NumPy number type, uncopied where possible, with NaN for missing."""
     if isinstance(values, np.ndarray) and values.dtype.kind in "fiub":
         return values
-    if column_kind(values, name) != "factor" and not isinstance(values, Factor):
+    if column_kind(values, name) != "factor" and not isinstance(values, Factor | Documents):
         return pd.Series(values, copy=False).to_numpy(dtype=np.float64, na_value=np.nan)
     factor = read_factor(values, name).pruned()
     labels = factor.levels.labels
@@ -134,6 +143,11 @@ def read_factor(values: Any, name: Hashable) -> Factor:
     """Any column or sequence as a factor."""
     if isinstance(values, Factor):
         return values
+    if isinstance(values, Documents):
+        raise DataError(
+            f"{show(name)} is many counts, where one number or label a row is needed. It can only "
+            "be a term of its own in naive_bayes or auto_bayes."
+        )
     if not isinstance(values, pd.Categorical):
         values = as_array(values, name)
     if isinstance(values, pd.Categorical):

@@ -20,6 +20,7 @@ from bayesnb.data.columns import (
     Kind,
     all_plain_numbers,
     column_kind,
+    missing_cells,
     read_factor,
     read_numbers,
 )
@@ -181,5 +182,5 @@ class Table(ABC):
             rows[np.searchsorted(stored.indptr, gaps, "right") - 1] = True
             return rows
         for values in self._in_use(names):
-            rows |= values.codes < 0 if isinstance(values, Factor) else pd.isna(values)
+            rows |= missing_cells(values)
         return rows

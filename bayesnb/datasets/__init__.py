@@ -7,6 +7,7 @@ import pandas as pd
 from bayesnb.datasets.files import read_dataset
 
 __all__ = [
+    "austen",
     "breast_cancer",
     "german_credit",
     "house_votes84",
@@ -201,3 +202,28 @@ def german_credit() -> pd.DataFrame:
     """
     credit = read_dataset("german_credit")
     return credit.assign(employment_duration=credit["employment_duration"].cat.as_ordered())
+
+
+def austen() -> pd.DataFrame:
+    """Paragraphs from Jane Austen's six novels, as raw text.
+
+    Returns
+    -------
+    pandas.DataFrame
+        1,500 rows: the ``book`` and the ``text``. Each novel gives 250 paragraphs of 25 to 100
+        words, evenly spread and in order.
+
+    Notes
+    -----
+    Source: ``austen_books()`` in the R package janeaustenr 1.0.0, less its marks for italics.
+    Credit: written by Jane Austen; packaged by Julia Silge from Project Gutenberg's texts.
+    Licence: the novels are in the public domain; janeaustenr is under the MIT licence.
+
+    Examples
+    --------
+    >>> from bayesnb import datasets
+    >>> book, text = datasets.austen().iloc[0]
+    >>> book, text[:34]
+    ('Sense & Sensibility', "Mr. Dashwood's disappointment was,")
+    """
+    return read_dataset("austen")

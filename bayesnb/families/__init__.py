@@ -4,6 +4,7 @@ from bayesnb.families.base import Family
 from bayesnb.families.bernoulli import bernoulli
 from bayesnb.families.binned import binned
 from bayesnb.families.categorical import categorical
+from bayesnb.families.complement import complement
 from bayesnb.families.gaussian import gaussian
 from bayesnb.families.kde.family import kde
 from bayesnb.families.lognormal import lognormal
@@ -19,6 +20,7 @@ __all__ = [
     "bernoulli",
     "binned",
     "categorical",
+    "complement",
     "gaussian",
     "kde",
     "lognormal",

@@ -12,7 +12,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
-from bayesnb.core.arrays import Floats, Mask, where
+from bayesnb.core.arrays import Floats, Ints, Mask, where
 from bayesnb.core.errors import DataError, Notes, listing, show
 from bayesnb.core.levels import Levels
 from bayesnb.data.columns import Kind
@@ -158,6 +158,18 @@ class Parameters(NamedTuple):
     of_levels: bool = False
 
 
+class Items(NamedTuple):
+    """The `evidence`, classes by items, of each word that is present, and its row and name.
+
+    If `has_rest`, what is absent is evidence too.
+    """
+
+    rows: Ints
+    names: Any
+    evidence: Floats
+    has_rest: bool
+
+
 class Estimate(ABC):
     """A family's fitted distributions. Position j counts its terms."""
 
@@ -175,6 +187,10 @@ class Estimate(ABC):
         """
         score = self.scorer(table, notes).score
         return lambda rows: score(rows)[None]
+
+    def items(self, table: Table) -> Items | None:
+        """What `scorer` adds up, word by word, if it counts words."""
+        return None
 
     @abstractmethod
     def parameters(self, j: int) -> Parameters:

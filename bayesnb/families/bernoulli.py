@@ -2,26 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from bayesnb.core.arrays import Floats
 from bayesnb.data.numbers import Block
-from bayesnb.data.table import Table
-from bayesnb.families.base import Context, Family, Parameters, Smoothed
-from bayesnb.families.numeric import Adder, NumericEstimate, sum_counts
+from bayesnb.families.base import Context, Parameters
+from bayesnb.families.counts import CountEstimate, CountFamily
 from bayesnb.families.pictures import Bars, Picture
 from bayesnb.families.repairs import log_cells, pool_absent
 from bayesnb.families.support import Support
 from bayesnb.families.uncertainty import by_term, counted, of_share
-from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.sums import Sums
 
 
 @dataclass(frozen=True)
-class bernoulli(Smoothed, Family):
+class bernoulli(CountFamily):
     """The chance that a column is present: true, 1, or any count above 0. Takes sparse data.
 
     Parameters
@@ -38,45 +36,38 @@ class bernoulli(Smoothed, Family):
     [0.25, 0.75]
     """
 
-    kinds = ("number", "flag")
+    kinds = ("number", "flag", "words")
     support = Support(0, reads="presence")
-    has_empty_cells = True
 
-    def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> Sums:
-        return sum_counts(table.numbers(names), groups, _presence)
+    def cells(self, block: Block) -> Floats:
+        advice = "The Bernoulli family needs 0 for absent, or more for present."
+        block.refuse(block.values < 0, advice)
+        return (block.values > 0).astype(np.float64)
 
-    def estimate(self, summary: Sums, context: Context) -> NumericEstimate:
-        return _BernoulliEstimate(summary, context, self.laplace or 0)
-
-
-def _presence(block: Block) -> Floats:
-    block.refuse(block.values < 0, "The Bernoulli family needs 0 for absent, or more for present.")
-    return (block.values > 0).astype(np.float64)
+    def estimate(self, summary: Sums, context: Context) -> CountEstimate:
+        return _BernoulliEstimate(self, summary, context)
 
 
-class _BernoulliEstimate(NumericEstimate):
-    skips_zeros = True
-
-    def __init__(self, sums: Sums, context: Context, laplace: float) -> None:
-        super().__init__(context)
+class _BernoulliEstimate(CountEstimate):
+    def __init__(self, family: bernoulli, sums: Sums, context: Context) -> None:
+        super().__init__(family, sums, context)
+        laplace = family.laplace or 0
         count, present = pool_absent(sums.count, sums.total, context)
         # Fractional weights do not cancel exactly.
         absent = np.where(count - present > 1e-12 * count, count - present, 0)
-        self._trials = counted(sums.count) + 2 * laplace
+        self.trials = counted(sums.count) + 2 * laplace
         self._chances = [(cells + laplace) / (count + 2 * laplace) for cells in (absent, present)]
         (log_absent, _), (log_present, self.unseen) = (
             log_cells(chances, count, context) for chances in self._chances
         )
-        self._log_absent, self._log_odds = log_absent.T.copy(), (log_present - log_absent).T.copy()
-
-    def score(self, block: Block, add: Adder) -> Floats:
-        return add.dot(self._log_odds, _presence(block)) + add.observed(self._log_absent)
+        self.absent, self.slopes = log_absent.T.copy(), (log_present - log_absent).T.copy()
+        self.shares = self._chances[1]
 
     def parameters(self, j: int) -> Parameters:
         return Parameters(np.column_stack([p[:, j] for p in self._chances]), [0, 1], True)
 
     def uncertainty(self, level: float) -> Sequence[Floats]:
-        return by_term(*(of_share(chances, self._trials, level) for chances in self._chances))
+        return by_term(*(of_share(chances, self.trials, level) for chances in self._chances))
 
     def picture(self, j: int) -> Picture:
         return Bars(self.table(j).set_axis(["absent", "present"], axis=1))

@@ -13,6 +13,7 @@ BY_NAME: dict[str, type[Family]] = {
     "bernoulli": families.bernoulli,
     "binned": families.binned,
     "categorical": families.categorical,
+    "complement": families.complement,
     "gaussian": families.gaussian,
     "kde": families.kde,
     "lognormal": families.lognormal,
@@ -20,8 +21,8 @@ BY_NAME: dict[str, type[Family]] = {
     "poisson": families.poisson,
 }
 FamilyName: TypeAlias = Literal[
-    "bernoulli", "binned", "categorical", "gaussian", "kde", "lognormal", "multinomial", "normal",
-    "poisson",
+    "bernoulli", "binned", "categorical", "complement", "gaussian", "kde", "lognormal",
+    "multinomial", "normal", "poisson",
 ]  # fmt: skip
 # A mapping's values are any text, so that one held in a variable needs no annotation.
 FamilyLike: TypeAlias = (

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from bayesnb.core.errors import DataError, Notes, show_all
+from bayesnb.core.errors import DataError, Notes, show, show_all
 from bayesnb.data.checks.identifiers import note_free_text
 from bayesnb.data.checks.misreads import refuse_dates_as_text, refuse_numbers_as_text
 from bayesnb.data.checks.stray_labels import (
@@ -53,6 +53,18 @@ def _check_families(spec: Spec, summary: TrainingSummary, notes: Notes) -> None:
         raise DataError(
             f"family {overall.name!r} models {overall.kinds[0]}s, and no predictor is one. "
             "To give it to a predictor all the same, name that: family={'x': ...}."
+            + " To count the words of a text, write words(x) in a formula."
+            * ("words" in overall.kinds)
+        )
+    if overall and "words" in overall.kinds and "words" in kinds.values():
+        notes.add(
+            f"The {overall.name} family took the numbers in {{}} too. To give it to the words "
+            "alone, name their term: family={{'words(x)': ...}}.",
+            *(
+                show(name)
+                for name, kind in kinds.items()
+                if kind == "number" and name not in spec.options.by_name
+            ),
         )
     for label, members in spec.formula.joints.items():
         if factors := [name for name in members if kinds[name] != "number"]:

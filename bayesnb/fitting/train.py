@@ -71,7 +71,7 @@ def prepare(
     x, y = (data, None) if by_formula else (formula, data)
     source = open_source(x, y, weights, subset, progress)
     reserved = [] if options.weights is None else [options.weights]
-    resolved, found = source.inspect(partial(resolve, parsed, reserved))
+    resolved, found = source.inspect(partial(resolve, parsed, reserved, chosen=options.by_name))
     notes.include(found)
     if isinstance(source, Memory) and not by_formula:
         if (y_name := name_of(y)) is not None:

@@ -13,15 +13,15 @@ from bayesnb.core import limits
 from bayesnb.core.arrays import Floats, Ints, Mask
 from bayesnb.core.errors import DataError, show
 from bayesnb.core.levels import Levels
-from bayesnb.data.columns import Factor, column_kind, read_factor, read_numbers
+from bayesnb.data.columns import Factor, column_kind, missing_cells, read_factor, read_numbers
+from bayesnb.data.documents import Documents
 from bayesnb.data.table import Table
 from bayesnb.formula import caller
 from bayesnb.formula.expression import Call, Column, Constant, Node, bare, columns_of
 from bayesnb.formula.functions import Value, numbers
-from bayesnb.formula.labels import MAKE_FACTORS, ORDERINGS, missing
+from bayesnb.formula.labels import MAKE_FACTORS, ORDERINGS
 from bayesnb.formula.parser import Variable
 from bayesnb.formula.transforms import TRANSFORMS, Mergeable, State
-from bayesnb.formula.transforms import learners as learners
 from bayesnb.formula.transforms.levels import USE_ORDER, in_training_order, placed
 from bayesnb.formula.vocabulary import BUILT_IN, CHOICES, TAKE_ANYTHING, TAKE_NUMBERS
 
@@ -93,6 +93,8 @@ class Evaluator:
 
     def _result(self, node: Call) -> Value:
         arguments, keywords = self._arguments(node)
+        if any(isinstance(x, Documents) for x in (*arguments, *keywords.values())):
+            raise ValueError("words() is a term of its own; it cannot stand inside another")
         result = self._call(node, arguments, keywords)
         if not columns_of(node):
             return _constant(result)
@@ -102,7 +104,7 @@ class Evaluator:
             wrong = np.isinf(result) if by_rule else ~np.isfinite(result)
             for value in (*arguments, *keywords.values()):
                 if value is not None and not isinstance(value, list):
-                    wrong &= ~np.atleast_2d(missing(value)).any(axis=0)
+                    wrong &= ~np.atleast_2d(missing_cells(value)).any(axis=0)
             self._refuse(wrong, f"{node.function} gives no finite number")
         return result
 

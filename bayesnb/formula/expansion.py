@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 
 from bayesnb.core import limits
 from bayesnb.core.errors import DataError, Notes, show, show_all
 from bayesnb.data.checks.identifiers import leave_out, note_identifiers
+from bayesnb.data.checks.misreads import quoted
 from bayesnb.data.head import Head
 from bayesnb.formula.expression import columns_of
 from bayesnb.formula.parser import DOT, Compound, Formula, Steps, Term, column_variable
@@ -19,26 +20,35 @@ _MOST_TERMS = 100_000
 class Expansion:
     """`.` never stands for a `reserved` column."""
 
-    def __init__(self, formula: Formula | None, reserved: Sequence[Hashable], head: Head) -> None:
+    def __init__(
+        self,
+        formula: Formula | None,
+        reserved: Sequence[Hashable],
+        head: Head,
+        chosen: Collection[Hashable],
+    ) -> None:
         self._formula, self._head, self.notes = formula, head, Notes()
         self._outcome = self._actual(columns_of(formula.response.node)) if formula else []
         self._left_out = {*self._outcome, *self._actual(reserved)}
+        self._chosen = chosen
         self._identifiers: list[Hashable] = []
 
     def terms(self) -> Terms:
         self._refuse_ambiguous_intercept()
         if self._formula is None:
             terms = self._part(DOT)
-            note_identifiers(self._head, tuple(terms), self.notes)
+            note_identifiers(self._head, self._unnamed(terms), self.notes)
         else:
             terms = self._without_identifiers(self._sum(self._formula.steps))
         if leaked := self._used(terms).intersection(self._outcome):
             raise DataError(f"{show_all(leaked)} is the response, so it cannot be a predictor too.")
         if not terms:
-            dropped = show_all(self._identifiers)
-            cause = f": {dropped} only identifies rows" if dropped else ""
-            hint = " For free text, write words(x)." if dropped else ""
-            raise DataError(f"There is no predictor{cause}.{hint}")
+            if not self._identifiers:
+                raise DataError("There is no predictor.")
+            raise DataError(
+                f"There is no predictor: {show_all(self._identifiers)} only identifies rows. If "
+                f"that is free text, write words({quoted(self._identifiers[0])})."
+            )
         return terms
 
     def _refuse_ambiguous_intercept(self) -> None:
@@ -126,9 +136,11 @@ class Expansion:
         kept = self._without_identifiers(terms)
         return [term or Term((column_variable(key),)) for key, term in kept.items()]
 
+    def _unnamed(self, terms: Terms) -> tuple[Hashable, ...]:
+        return tuple([x for x, term in terms.items() if term is None and x not in self._chosen])
+
     def _without_identifiers(self, terms: Terms) -> Terms:
-        unnamed = tuple([key for key, term in terms.items() if term is None])
-        identifiers = leave_out(self._head, unnamed, self._used(terms), self.notes)
+        identifiers = leave_out(self._head, self._unnamed(terms), self._used(terms), self.notes)
         self._identifiers += identifiers
         for name in identifiers:
             del terms[name]

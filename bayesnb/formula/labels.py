@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnb.core.arrays import Floats, Mask
+from bayesnb.core.arrays import Floats
 from bayesnb.core.errors import show, show_all
 from bayesnb.core.levels import Levels, Origin, sort_key, text_of
-from bayesnb.data.columns import FLAG_LEVELS, Factor, read_factor
+from bayesnb.data.columns import FLAG_LEVELS, Factor, missing_cells, read_factor
 from bayesnb.formula.functions import Function, Value, flags, numbers
 
 MAKE_FACTORS = ("factor", "as.factor", "C", "ordered", "as.ordered")
@@ -84,14 +84,10 @@ def nchar(x: Value) -> Floats:
     return np.array([*(len(as_text(x)) for x in factor.levels.labels), np.nan])[factor.codes]
 
 
-def missing(x: Value) -> Mask:
-    return x.codes < 0 if isinstance(x, Factor) else np.atleast_1d(pd.isna(x))
-
-
 def is_na(x: Value) -> Factor:
     if x is None or isinstance(x, list) or getattr(x, "ndim", 1) > 1:
         raise TypeError("is.na() takes a column")
-    return flags(missing(x))
+    return flags(missing_cells(x))
 
 
 def is_in(x: Value, table: Value) -> Factor:
@@ -104,7 +100,7 @@ def is_in(x: Value, table: Value) -> Factor:
         factor = as_factor(x)
         wanted = Levels(tuple(known), "declared")
         found = np.append(wanted.positions(factor.levels.labels) >= 0, False)[factor.codes]
-    return flags(found | missing(x) if len(known) < len(choices) else found)
+    return flags(found | missing_cells(x) if len(known) < len(choices) else found)
 
 
 def _holds_floats(x: Value) -> bool:
@@ -128,7 +124,9 @@ def equal(a: Value, b: Value) -> Factor:
     same = (
         left.codes == right.recoded(left.levels.positions(right.levels.labels), left.levels).codes
     )
-    return Factor(np.where(missing(left) | missing(right), -1, same).astype(np.int8), FLAG_LEVELS)
+    return Factor(
+        np.where(missing_cells(left) | missing_cells(right), -1, same).astype(np.int8), FLAG_LEVELS
+    )
 
 
 def _ordering(compare: np.ufunc) -> Function:
@@ -150,7 +148,9 @@ def _ranks(*sides: Value) -> list[Floats]:
         cutoffs = (x for x in sides if isinstance(x, float) and orders[0].find(x) < 0)
         if any(has_text) or not any(True for _ in cutoffs):
             return [_positions(side, orders[0]) for side in sides]
-    elif any(has_text) and all(t or missing(x).all() for t, x in zip(has_text, sides, strict=True)):
+    elif any(has_text) and all(
+        t or missing_cells(x).all() for t, x in zip(has_text, sides, strict=True)
+    ):
         if any(any(levels.has_text()) for levels in declared):
             raise ValueError(
                 "a factor has no order. Give it one: factor(x, levels = c(...), ordered = TRUE)"

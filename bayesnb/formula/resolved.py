@@ -17,7 +17,7 @@ from bayesnb.formula import linear
 from bayesnb.formula.caller import Functions
 from bayesnb.formula.evaluator import Evaluator
 from bayesnb.formula.expansion import Expansion, Terms
-from bayesnb.formula.expression import Call, Column, Node, columns_of
+from bayesnb.formula.expression import Call, Column, Node, bare, columns_of, function_of, walk
 from bayesnb.formula.parser import Formula, Term, Variable, column_variable
 from bayesnb.formula.transforms import TRANSFORMS, Mergeable, State, learners
 from bayesnb.formula.transforms.levels import are_declared_levels, declared_levels
@@ -69,22 +69,30 @@ class ResolvedFormula:
         members = [member for members in self.computed.values() for member in members]
         return members + ([self.response] if self.response else [])
 
+    def _learners(self, node: Node) -> list[Call]:
+        return learners(node, self.functions)
+
     def learns(self, name: Hashable) -> bool:
         """Whether a variable depends on what the training data taught."""
-        return any(map(learners, self.nodes(name)))
+        return any(map(self._learners, self.nodes(name)))
 
     def next_lesson(self, of_response: bool = False) -> Lesson | None:
         """What the next pass over the training data has to find; None once all is known."""
         variables = [x for x in self.expressions() if x is self.response or not of_response]
         unknown = {
-            c: x.name for x in variables for c in learners(x.node) if str(c) not in self.learned
+            c: x.name
+            for x in variables
+            for c in self._learners(x.node)
+            if str(c) not in self.learned
         }
-        ready = {c: term for c, term in unknown.items() if not unknown.keys() & learners(c)[:-1]}
+        ready = {
+            c: term for c, term in unknown.items() if not unknown.keys() & self._learners(c)[:-1]
+        }
         return Lesson(self, ready) if ready else None
 
     def check_learned(self) -> None:
         """A ValueError unless each transform has a state that it can use."""
-        for call in (c for variable in self.expressions() for c in learners(variable.node)):
+        for call in (c for variable in self.expressions() for c in self._learners(variable.node)):
             state = self.learned.get(str(call))
             if not (isinstance(state, tuple) and TRANSFORMS[call.function].is_sound(state)):
                 raise ValueError("a term lacks its state")
@@ -149,10 +157,16 @@ class Lesson:
 
 
 def resolve(
-    formula: Formula | None, reserved: Sequence[Hashable], tables: Head
+    formula: Formula | None,
+    reserved: Sequence[Hashable],
+    tables: Head,
+    chosen: Collection[Hashable] = (),
 ) -> tuple[ResolvedFormula, Notes]:
-    """Expand `.` (all there is without a formula) over the columns that are not `reserved`."""
-    expansion = Expansion(formula, reserved, tables)
+    """Expand `.` (all there is without a formula) over the columns that are not `reserved`.
+
+    A column that the user has `chosen` in another way stays, whatever it looks like.
+    """
+    expansion = Expansion(formula, reserved, tables, chosen)
     terms, response = expansion.terms(), formula.response if formula else None
     design = ResolvedFormula(response, response.name if response else "Y", tuple(terms), {}, {})
     if formula and any(term and term.column is None for term in terms.values()):
@@ -231,9 +245,18 @@ def note_shared_columns(design: ResolvedFormula, notes: Notes) -> None:
         return
     grouped = design.grouped()
     terms = [*design.joints.values(), *((x,) for x in design.variables if x not in grouped)]
-    uses = Counter(c for term in terms for c in {c for x in term for c in design.columns_behind(x)})
+    # A text's length, or a flag for a missing value, is not the evidence of the value again.
+    aspects = ({x for name in term for x in _aspects(design, name)} for term in terms)
+    uses = Counter(aspect for own in aspects for aspect in own)
     notes.add(
         "The evidence of {} counts twice, as more than one term uses it. Keep one of those terms, "
         "or put them in one joint().",
-        *(show(column) for column, count in uses.items() if count > 1),
+        *(show(column) for (column, _), count in uses.items() if count > 1),
     )
+
+
+def _aspects(design: ResolvedFormula, name: Hashable) -> list[tuple[Hashable, str | None]]:
+    called = {function_of(x) for node in design.nodes(name) for x in walk(node)}
+    is_flag = [function_of(bare(node)) for node in design.nodes(name)] == ["is.na"]
+    aspect = "is.na" if is_flag else "nchar" if "nchar" in called else None
+    return [(column, aspect) for column in design.columns_behind(name)]

@@ -8,6 +8,7 @@ from typing import Any
 from bayesnb.core import limits
 from bayesnb.formula import labels
 from bayesnb.formula.functions import ARITHMETIC, LOGIC, NUMPY, Function, Value, negated, numbers
+from bayesnb.formula.words import words
 
 
 def _list(*items: Value) -> list[Any]:
@@ -48,6 +49,7 @@ TAKE_ANYTHING: dict[str, Function] = {
     "%in%": labels.is_in,
     "as.character": labels.as_character,
     "nchar": labels.nchar,
+    "words": words,
 }
 TAKE_NUMBERS: dict[str, Function] = {**NUMPY, **ARITHMETIC, **LOGIC}
 BUILT_IN: dict[str, Function] = {

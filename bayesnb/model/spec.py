@@ -9,8 +9,10 @@ from typing import Any, ClassVar
 from bayesnb.core.errors import Notes
 from bayesnb.data.columns import Kind
 from bayesnb.data.sources import Source
+from bayesnb.families.bag_of_words import bag_of_words
 from bayesnb.families.base import Family
 from bayesnb.families.joint import joint
+from bayesnb.families.multinomial import multinomial
 from bayesnb.formula.expression import Node
 from bayesnb.formula.parser import variable
 from bayesnb.formula.resolved import ResolvedFormula
@@ -109,20 +111,26 @@ class Spec:
         options = replace(self.options, overall=None, shared={})
         return replace(self, formula=self.formula.only(variables), options=options)
 
+    def family_of(self, name: Hashable, kind: Kind) -> Family:
+        options = self.options
+        if kind != "words":
+            return options.by_name.get(name) or options.by_kind[kind]
+        given = options.by_name.get(name) or options.by_kind.get(kind)
+        return bag_of_words(given or multinomial(options.laplace))
+
     def terms(self, kinds: Mapping[Hashable, Kind]) -> tuple[Term, ...]:
         """In the formula's order, for variables of these `kinds`."""
         fixed = self.method.terms(self) if self.structure is None else self.structure
         if fixed is not None:
             return fixed
         joints = {x: label for label, members in self.formula.joints.items() for x in members}
-        by_name, by_kind = self.options.by_name, self.options.by_kind
         terms: dict[Hashable, Term] = {}
         spanned: dict[Family, list[Hashable]] = {}
         for name in self.formula.variables:
-            family = by_name.get(name) or by_kind[kinds[name]]
+            family = self.family_of(name, kinds[name])
             if name in joints:
                 terms[joints[name]] = Term(joints[name], self.formula.joints[joints[name]], joint())
-            elif not family.spans_columns:
+            elif not family.spans_columns or kinds[name] == "words":
                 family = self.settled.get(name, family) if family.needs_earlier_pass else family
                 terms[name] = Term(name, (name,), family)
             elif family in spanned:
@@ -138,9 +146,11 @@ class Spec:
 
     def batches(self, kinds: Mapping[Hashable, Kind]) -> list[Batch]:
         special = self.options.by_name or self.formula.joints or self.settled
-        if not special and self.structure is None and self.method.terms(self) is None:
+        distinct = set(kinds.values())
+        is_plain = not special and "words" not in distinct and self.structure is None
+        if is_plain and self.method.terms(self) is None:
             # A wide matrix is one batch, and listing its terms would take longer than its fit.
-            family, *others = {self.options.by_kind[kind] for kind in set(kinds.values())}
+            family, *others = {self.options.by_kind[kind] for kind in distinct}
             if not others:
                 columns = self.formula.variables
                 return [Batch(family, (family.name,) if family.spans_columns else columns, columns)]

@@ -10,6 +10,7 @@ from typing import Any
 
 from bayesnb import families
 from bayesnb.core.levels import Levels
+from bayesnb.families.bag_of_words import bag_of_words
 from bayesnb.families.base import Family
 from bayesnb.families.joint import joint
 from bayesnb.formula.parser import variable
@@ -44,11 +45,12 @@ from bayesnb.summaries.samples import Sample, Samples
 from bayesnb.summaries.scatter import Scatter
 from bayesnb.summaries.sums import Sums
 from bayesnb.summaries.tally import Tally
+from bayesnb.summaries.vocabulary import Vocabulary
 
 FORMAT_VERSION = 2
 
 LABELS = list_of(LABEL)
-KIND = one_of("number", "factor", "flag")
+KIND = one_of("number", "factor", "flag", "words")
 EXPRESSION = Pair(lambda value, own: value.text, lambda text, own: variable(TEXT.read(text, own)))
 
 
@@ -92,12 +94,14 @@ FAMILIES = Choice(
         "bernoulli": Record(families.bernoulli, laplace=VALUE),
         "binned": Record(families.binned, bins=VALUE, laplace=VALUE),
         "categorical": Record(families.categorical, laplace=VALUE, m=VALUE, p=VALUE),
+        "complement": Record(families.complement, laplace=VALUE),
         "gaussian": Record(families.gaussian, ddof=VALUE, var_smoothing=VALUE),
         "joint": Record(joint, pooled=FLAG, gamma=VALUE, lambda_=VALUE, tol=VALUE, mle=FLAG),
         "kde": Record(families.kde, kernel=VALUE, bw=VALUE, adjust=VALUE, bounds=VALUE),
         "lognormal": Record(families.lognormal),
         "multinomial": Record(families.multinomial, laplace=VALUE),
         "poisson": Record(families.poisson, laplace=VALUE),
+        "words": Record(bag_of_words, counts=FAMILY),
     }
 )
 
@@ -120,6 +124,14 @@ SUMMARIES = Choice(
         ),
         "sums": Record(Sums, count=BY_COLUMN, total=BY_COLUMN),
         "tally": Record(Tally, levels=list_of(LEVELS), counts=list_of(MATRIX)),
+        "vocabulary": Record(
+            Vocabulary,
+            words=list_of(TEXT),
+            texts=VECTOR,
+            totals=MATRIX,
+            docs=VECTOR,
+            min_docs=AMOUNT,
+        ),
     }
 )
 

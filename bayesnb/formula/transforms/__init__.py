@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from bayesnb.formula.expression import Call, Node, walk
 from bayesnb.formula.transforms.base import Mergeable, State, Transform
 from bayesnb.formula.transforms.levels import AsNumber, Coding, MakeFactor
@@ -24,7 +26,14 @@ TRANSFORMS: dict[str, Transform] = {
 }
 
 
-def learners(node: Node) -> list[Call]:
-    """The calls in `node` that learn from the training data, innermost first."""
+def learners(node: Node, own: Collection[str] = ()) -> list[Call]:
+    """The calls in `node` that learn from the training data, innermost first.
+
+    The caller's `own` functions do not, whatever their names.
+    """
     calls = (part for part in walk(node) if isinstance(part, Call) and part.function in TRANSFORMS)
-    return [call for call in calls if TRANSFORMS[call.function].learns(call)]
+    return [
+        call
+        for call in calls
+        if call.function not in own and TRANSFORMS[call.function].learns(call)
+    ]
