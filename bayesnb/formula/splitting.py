@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from itertools import chain, count, pairwise
+from itertools import chain, count, filterfalse
 
 import numpy as np
 import pandas as pd
@@ -18,85 +18,94 @@ from bayesnb.core.arrays import Ints
 from bayesnb.data.documents import Words, spans, starts_of
 
 _WORD = re.compile(r"\w\w+")
-# Letters become lower case, signs become 1, and the 0 that parts the texts stays.
-_CLEANED = bytes(
-    ord(chr(byte).lower())
-    if byte < 128 and re.match(r"\w", chr(byte))
-    else byte
-    if byte > 127
-    else min(byte, 1)
-    for byte in range(256)
-)
+# ASCII's letters become lower case and its signs 1. The 0 that parts the texts stays.
+_CLEANED = b"\0" + re.sub(rb"\W", b"\1", bytes(range(1, 128))).lower() + bytes(range(128, 256))
 _FIRST_BYTES = np.array([(1 << 8 * n) - 1 for n in range(9)], dtype=np.uint64)
 _BLOCK_CHARACTERS = 1 << 20
+# Fewer pieces than this are quicker to look up one by one.
+_MANY_PIECES = 256
 
 
 def split(
-    texts: Sequence[str], reshaped: Callable[[list[str]], Iterable[str | None]] | None
+    texts: Sequence[str], reshaped: Callable[[Iterable[str]], Iterable[str | None]] | None
 ) -> tuple[Words, Ints, Ints]:
-    """The distinct words, each text's as positions among those, and where each text starts.
+    """Distinct words, each text's as positions among those, and where each text starts.
 
     `reshaped` gives, for distinct words, what to count in the place of each; None for nothing.
     """
-    pieces: dict[bytes, int] = defaultdict(count().__next__)
-    sizes = starts_of(np.fromiter(map(len, texts), np.intp, len(texts)))
-    cuts = np.unique(sizes.searchsorted(np.arange(0, sizes[-1], _BLOCK_CHARACTERS))).tolist()
-    blocks = [_cut(texts[a:b], pieces) for a, b in pairwise([0, *cuts[1:], len(texts)]) if a < b]
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    size = max(1, _BLOCK_CHARACTERS * len(texts) // max(sum(map(len, texts)), 1))
+    blocks = [_cut(texts[at : at + size], numbers) for at in range(0, len(texts), size)]
     codes, lengths = (
         np.concatenate([np.zeros(0, np.int32), *(block[j] for block in blocks)]) for j in (0, 1)
     )
-    spelt = b" ".join(pieces).decode(errors="surrogatepass").split(" ") if pieces else []
-    if not reshaped and all(map(bytes.isascii, pieces)):
-        return np.array(spelt, dtype=object), codes, starts_of(lengths)
-    found = [(piece,) if piece.isascii() else _WORD.findall(piece) for piece in spelt]
-    words = list(chain.from_iterable(found))
-    places, distinct = pd.factorize(np.array(list(reshaped(words)) if reshaped else words, object))
-    return distinct, *_replaced(codes, starts_of(lengths), list(map(len, found)), places)
+    starts, foreign = starts_of(lengths), list(filterfalse(str.isascii, numbers))
+    if not (foreign or reshaped):
+        return np.fromiter(numbers, object, len(numbers)), codes, starts
+
+    # A piece with letters or signs beyond ASCII may hold any number of words.
+    found = [_WORD.findall(piece.lower()) for piece in foreign]
+    sizes, at = np.ones(len(numbers), np.intp), _numbered(foreign, numbers)
+    sizes[at] = list(map(len, found))
+    words, firsts = np.arange(len(sizes), dtype=np.int32).repeat(sizes), starts_of(sizes)
+    words[spans(firsts[at], sizes[at])] = _numbered(chain.from_iterable(found), numbers)
+    distinct = np.fromiter(reshaped(numbers) if reshaped else numbers, object, len(numbers))
+    if reshaped:
+        places, distinct = pd.factorize(distinct)
+        words = places.astype(np.int32).take(words)
+        firsts, words = starts_of(words >= 0)[firsts], words[words >= 0]
+    counts = np.diff(firsts).take(codes)
+    return distinct, words.take(spans(firsts.take(codes), counts)), starts_of(counts)[starts]
 
 
-def _cut(texts: Sequence[str], pieces: dict[bytes, int]) -> tuple[Ints, Ints]:
-    """The number in `pieces` of each piece of two bytes or more, and how many each text has."""
+def _numbered(pieces: Iterable[str], numbers: dict[str, int]) -> Ints:
+    return np.fromiter(map(numbers.__getitem__, pieces), np.int32)
+
+
+def _cut(texts: Sequence[str], numbers: dict[str, int]) -> tuple[Ints, Ints]:
+    """The number of each piece of two bytes or more, and how many each text has."""
     joined = "\0".join(texts)
     if joined.count("\0") >= len(texts):
         joined = "\0".join([text.replace("\0", " ") for text in texts])
-    joined = joined if joined.isascii() else joined.lower()
+    # Only this letter's lower case depends on what stands around its piece.
+    joined = joined.lower() if "\N{GREEK CAPITAL LETTER SIGMA}" in joined else joined
     data = b"\1" + joined.encode(errors="surrogatepass").translate(_CLEANED) + b"\0" + b"\1" * 7
     octets = np.frombuffer(data, np.uint8)
     inside = octets > 1
-    edges = np.flatnonzero(inside[1:] != inside[:-1]) + 1
+    edges = (inside[1:] != inside[:-1]).nonzero()[0] + 1
     firsts, sizes = edges[::2], edges[1::2] - edges[::2]
-    kept = np.flatnonzero(sizes > 1)
+    (kept,) = (sizes > 1).nonzero()
     firsts, sizes = firsts.take(kept), sizes.take(kept)
+    lengths = firsts.searchsorted((octets == 0).nonzero()[0])
+    lengths[1:] -= lengths[:-1].copy()
+    examples, likes = _alike(data, firsts, sizes)
+    # Each example comes with the sign after it, and so they can be split as one text.
+    letters = np.maximum(octets.take(spans(firsts[examples], sizes[examples] + 1)), 1)
+    pieces = letters.tobytes().decode(errors="surrogatepass").split("\1")[:-1]
+    return _numbered(pieces, numbers)[likes], lengths
 
-    # The next eight bytes from each position are one number, which hashes quickly.
+
+def _alike(data: bytes, firsts: Ints, sizes: Ints) -> tuple[Ints | slice, Ints | slice]:
+    """Some of the pieces, and for each piece the position among those of one that equals it."""
+    if len(firsts) < _MANY_PIECES:
+        return slice(None), slice(None)
+    # The next eight bytes from any position are one number, which hashes quickly.
     eights = np.ndarray(len(data) - 7, "<u8", data, strides=(1,))
     codes = pd.factorize(eights[firsts] & _FIRST_BYTES.take(sizes, mode="clip"))[0]
-    longer = np.flatnonzero(sizes > 8)
-    for offset in (8, 16, 24):
+    longer, offset, used = np.flatnonzero(sizes > 8), 8, len(codes)
+    while len(longer) >= _MANY_PIECES and offset < 40:
         rest = eights[firsts[longer] + offset]
         rest &= _FIRST_BYTES.take(sizes[longer] - offset, mode="clip")
-        pairs = codes[longer] * len(longer) + pd.factorize(rest)[0]
-        codes[longer] = pd.factorize(pairs)[0] + codes.max(initial=0) + 1
-        longer = longer[sizes[longer] > offset + 8]
-    # The few that are longer still are each looked up.
-    codes[longer] = np.arange(len(longer)) + codes.max(initial=0) + 1
-
-    example = np.full(codes.max(initial=-1) + 1, -1)
+        codes[longer] = used + pd.factorize(codes[longer] * len(longer) + pd.factorize(rest)[0])[0]
+        offset, used = offset + 8, used + len(longer)
+        longer = longer[sizes[longer] > offset]
+    codes[longer] = used + np.arange(len(longer))
+    example = np.full(used + len(longer), -1, np.int32)
     example[codes] = np.arange(len(codes))
     met = np.flatnonzero(example >= 0)
-    starts = firsts[example[met]]
-    places = map(slice, starts.tolist(), (starts + sizes[example[met]]).tolist())
-    numbers = np.zeros(len(example), np.int32)
-    numbers[met] = np.fromiter(map(pieces.__getitem__, map(data.__getitem__, places)), np.int32)
-    return numbers.take(codes), np.diff(firsts.searchsorted(np.flatnonzero(octets == 0)), prepend=0)
-
-
-def _replaced(codes: Ints, starts: Ints, sizes: list[int], words: Ints) -> tuple[Ints, Ints]:
-    """With piece i replaced by the next ``sizes[i]`` of `words`, less any that is -1."""
-    firsts = starts_of(words >= 0)[starts_of(np.array(sizes, np.intp))]
-    words = words[words >= 0].astype(np.int32)
-    counts = np.diff(firsts).take(codes)
-    return words.take(spans(firsts.take(codes), counts)), starts_of(counts)[starts]
+    examples = example[met]
+    example[met] = np.arange(len(met))
+    return examples, example.take(codes)
 
 
 def with_phrases(

@@ -48,7 +48,7 @@ def _sizes(ngrams: Value) -> list[int]:
     return list(range(int(min(given)) if isinstance(ngrams, list) else 1, int(max(given)) + 1))
 
 
-def _reshaping(stop: Value, stem: Value) -> Callable[[list[str]], Iterable[str | None]] | None:
+def _reshaping(stop: Value, stem: Value) -> Callable[[Iterable[str]], Iterable[str | None]] | None:
     if isinstance(stop, str) or not all(isinstance(word, str) for word in listed(stop)):
         raise TypeError(
             "stop is a list of words, as in c('the', 'of'); none is built in. A Python list goes "

@@ -1,6 +1,7 @@
 """words(), with scikit-learn as the reference."""
 
 import pickle
+from unittest import mock
 
 import dask.dataframe as dd
 import numpy as np
@@ -34,13 +35,15 @@ def raw(fit, data=TEST):
     return fit.predict(data, "raw")
 
 
-@settings(max_examples=300)
+@settings(max_examples=500)
 @given(
     st.lists(st.lists(st.sampled_from(PIECES), max_size=14).map("".join), max_size=6),
     st.integers(1, 3),
+    st.sampled_from([1, 3, 256]),
 )
-def test_words_and_phrases_are_those_of_count_vectorizer_in_any_script(texts, longest):
-    found = words(np.array(texts, dtype=object), ngrams=float(longest))
+def test_words_and_phrases_are_those_of_count_vectorizer_in_any_script(texts, longest, many):
+    with mock.patch.object(splitting, "_MANY_PIECES", many):
+        found = words(np.array(texts, dtype=object), ngrams=float(longest))
     analyse = CountVectorizer(ngram_range=(1, longest)).build_analyzer()
     got = [sorted(found.words[found[slice(i, i + 1)].codes]) for i in range(len(texts))]
     assert got == [sorted(analyse(text)) for text in texts]
