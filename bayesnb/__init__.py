@@ -1,6 +1,7 @@
 """Naive Bayes for statisticians who move R work to Python."""
 
 from bayesnb import datasets, families, r
+from bayesnb.classifiers.auto_bayes import AutoBayesFit, auto_bayes
 from bayesnb.classifiers.base import Fit
 from bayesnb.classifiers.discriminant import QdaFit, qda
 from bayesnb.classifiers.lda import LdaFit, lda
@@ -28,6 +29,7 @@ __version__ = "0.2.0"
 
 __all__ = [
     "Assumptions",
+    "AutoBayesFit",
     "BayesnbWarning",
     "ConfusionMatrix",
     "CrossValidation",
@@ -42,6 +44,7 @@ __all__ = [
     "Roc",
     "TanFit",
     "Tuning",
+    "auto_bayes",
     "check_assumptions",
     "classify",
     "compare",

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Literal, TypeAlias
 
+from bayesnb.classifiers.auto_bayes import AutoBayesFit, auto_bayes
 from bayesnb.classifiers.base import Fit
 from bayesnb.classifiers.discriminant import QdaFit, qda
 from bayesnb.classifiers.lda import LdaFit, lda
@@ -15,13 +16,14 @@ from bayesnb.core.errors import show, show_all
 
 CLASSIFIERS: dict[Callable[..., Fit], type[Fit]] = {
     naive_bayes: NaiveBayesFit,
+    auto_bayes: AutoBayesFit,
     lda: LdaFit,
     qda: QdaFit,
     tan: TanFit,
     rda: RdaFit,
 }
 MethodLike: TypeAlias = (
-    Literal["naive_bayes", "naiveBayes", "lda", "qda", "tan", "rda"] | Callable[..., Fit]
+    Literal["naive_bayes", "naiveBayes", "auto_bayes", "lda", "qda", "tan", "rda"] | Callable[..., Fit]
 )
 
 

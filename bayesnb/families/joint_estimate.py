@@ -164,7 +164,7 @@ class JointEstimate(Estimate):
                     values if self.used.all() else values[self.used]
                 )
                 return scores
-            for alike in _rows_by_pattern(missing):
+            for alike in rows_by_pattern(missing):
                 known = self.used & ~missing[:, alike[0]]
                 scores[classes[:, None], alike] = self._score(known)(values[:, alike][known])
             return scores
@@ -235,7 +235,7 @@ class JointEstimate(Estimate):
         return Normals([self.coding.names[j] for j in where(shown)], self.means[:, shown], matrices)
 
 
-def _rows_by_pattern(missing: Mask) -> list[Ints]:
+def rows_by_pattern(missing: Mask) -> list[Ints]:
     packed = np.packbits(missing, axis=0)
     order = np.lexsort(packed)
     changes = np.flatnonzero((np.diff(packed[:, order]) != 0).any(axis=0)) + 1

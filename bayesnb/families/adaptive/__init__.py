@@ -1,0 +1,1 @@
+"""The families of `auto_bayes`, whose cells and smoothing `fitting/auto` chooses."""

@@ -1,0 +1,126 @@
+"""Terms that put each row in one cell, and take that cell's evidence from its class counts."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from bayesnb.core import parallel
+from bayesnb.core.arrays import Floats, Ints
+from bayesnb.core.errors import Notes
+from bayesnb.data.table import Table
+from bayesnb.families.base import Context, Estimate, Family, Parameters, Scorer
+from bayesnb.families.pictures import Effects, Picture, Side
+from bayesnb.summaries.cell_counts import CellCounts
+from bayesnb.summaries.groups import Groups
+from bayesnb.summaries.tally import count_levels
+
+Locator = Callable[[slice], Ints]
+
+# No one table speaks against a class by more than this, so that one odd row cannot set a weight.
+MOST_AGAINST = 8.0
+_BLOCK_ROWS = 1 << 14
+
+
+@dataclass(frozen=True)
+class Adaptive(Family):
+    """`unit` is the case weight that counts as one row in smoothing."""
+
+    unit: float = field(default=1.0, kw_only=True)
+
+    kinds = ("number", "factor", "flag")
+    spans_columns = True
+
+
+@dataclass(frozen=True)
+class Counted(Adaptive):
+    @property
+    @abstractmethod
+    def n_cells(self) -> int: ...
+
+    @abstractmethod
+    def locator(self, table: Table, names: Sequence[Hashable]) -> Locator:
+        """For a block of rows, each one's cell, or `n_cells` if it is in none."""
+
+    def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> CellCounts:
+        locate = self.locator(table, names)
+
+        def of_block(rows: slice) -> CellCounts:
+            counts = count_levels(locate(rows), self.n_cells + 1, groups[rows])
+            return CellCounts(counts[:, :-1], counts[:, -1])
+
+        blocks = parallel.slices(table.n_rows, _BLOCK_ROWS)
+        return parallel.fold(of_block, blocks, table.n_rows * len(names), CellCounts.merge)
+
+    def is_sound(self, summary: CellCounts, n_classes: int, n_columns: int) -> bool:
+        fits = summary.counts.shape[1] == self.n_cells and summary.tally is None
+        return fits and self.unit > 0 and summary.is_sound(n_classes, n_columns)
+
+
+def class_shares(counts: Floats) -> Floats:
+    """A column of each class's share of `counts`, classes by cells; none is 0."""
+    totals = counts.sum(axis=1, keepdims=True) + 0.5
+    return totals / totals.sum()  # type: ignore[no-any-return]
+
+
+def bounded(evidence: Floats, most: float = MOST_AGAINST) -> Floats:
+    """Classes by anything: relative to the best class, and no further below it than `most`."""
+    return np.maximum(evidence - evidence.max(axis=0), -most)  # type: ignore[no-any-return]
+
+
+class CellEstimate(Estimate):
+    """A cell's evidence is the log of how many times likelier it makes each class."""
+
+    def __init__(self, context: Context, counts: Floats, evidence: Floats) -> None:
+        """Both are present classes by cells; rows in any later cell get no evidence."""
+        super().__init__(context)
+        self.counts = counts
+        self.logs = np.zeros((len(context.classes), evidence.shape[1] + 1))
+        scale = (class_shares(counts) * np.exp(evidence)).sum(axis=0)
+        self.logs[context.present, :-1] = np.where(evidence.any(axis=0), evidence - np.log(scale), 0)
+
+    @abstractmethod
+    def locator(self, table: Table, notes: Notes) -> Locator: ...
+
+    @abstractmethod
+    def sides(self) -> list[Side]:
+        """What the cells are; the last side runs fastest."""
+
+    def shown(self) -> Ints | slice:
+        """The cells that `sides` describes."""
+        return slice(-1)
+
+    def scorer(self, table: Table, notes: Notes) -> Scorer:
+        locate = self.locator(table, notes)
+        return Scorer(
+            lambda rows: self.logs.take(locate(rows), axis=1, mode="clip"),
+            _BLOCK_ROWS,
+            table.n_rows * len(self.context.names),
+        )
+
+    def parameters(self, j: int) -> Parameters:
+        sides = self.sides()
+        cells = pd.MultiIndex.from_product([_index(side) for side in sides])
+        names = [", ".join(map(str, cell)) for cell in cells]
+        return Parameters(self.logs[:, self.shown()], [f"evidence({name})" for name in names])
+
+    def table(self, j: int) -> pd.DataFrame:
+        first, *others = map(_index, self.sides())
+        columns = pd.MultiIndex.from_product([first, *others]) if others else first
+        return self.context.frame(self.logs[:, self.shown()], columns)
+
+    def picture(self, j: int) -> Picture:
+        if not self.logs.any():
+            return None
+        sides = self.sides()
+        shape = [len(side.labels) for side in sides]
+        shares = np.append(self.counts.sum(axis=0), 0)[self.shown()].reshape(shape)
+        return Effects(sides, self.logs[:, self.shown()].reshape(-1, *shape), shares)
+
+
+def _index(side: Side) -> pd.Index:
+    return pd.Index(list(side.labels), name=side.name, tupleize_cols=False)

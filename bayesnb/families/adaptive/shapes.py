@@ -1,0 +1,131 @@
+"""One predictor's evidence, as a blend of pieces that all come from one table of counts."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesnb.core.arrays import Floats, Ints
+from bayesnb.core.errors import Notes
+from bayesnb.data.table import Table
+from bayesnb.families.adaptive.cells import MISSING, Cells, cell_reader, shown
+from bayesnb.families.adaptive.counted import (
+    Adaptive,
+    CellEstimate,
+    Counted,
+    Locator,
+    bounded,
+    class_shares,
+)
+from bayesnb.families.adaptive.smoothing import Piece, line, presence, shrunken
+from bayesnb.families.base import Context
+from bayesnb.families.matching import matched_codes
+from bayesnb.families.pictures import Side
+from bayesnb.families.repairs import NO_EVIDENCE
+from bayesnb.families.support import Support
+from bayesnb.summaries.cell_counts import CellCounts
+from bayesnb.summaries.groups import Groups
+from bayesnb.summaries.tally import Tally, count_levels
+
+
+@dataclass(frozen=True)
+class curve(Counted):
+    """A number in fine `cells`, whose values average `centres`."""
+
+    cells: Cells
+    centres: tuple[float, ...]
+    pieces: tuple[Piece, ...] = ()
+
+    @property
+    def n_cells(self) -> int:
+        return self.cells.size
+
+    def locator(self, table: Table, names: Sequence[Hashable]) -> Locator:
+        read = cell_reader(table, names, [self.cells])
+        return lambda rows: read(rows)[0]
+
+    def estimate(self, summary: CellCounts, context: Context) -> CellEstimate:
+        return _CurveEstimate(self, summary, context, np.array(self.centres))
+
+
+@dataclass(frozen=True)
+class levels(Adaptive):
+    """A factor, with a cell for every level that it ever meets."""
+
+    pieces: tuple[Piece, ...] = ()
+
+    support = Support(reads="label")
+
+    def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> CellCounts:
+        (factor,) = table.factors(names)
+        counts = count_levels(factor.codes, len(factor.levels), groups)
+        missing = groups[factor.codes < 0].totals()
+        return CellCounts(counts[:, :0], missing, Tally((factor.levels,), (counts,)))
+
+    def is_sound(self, summary: CellCounts, n_classes: int, n_columns: int) -> bool:
+        return bool(summary.tally) and self.unit > 0 and summary.is_sound(n_classes, n_columns)
+
+    def estimate(self, summary: CellCounts, context: Context) -> CellEstimate:
+        centres = np.arange(summary.cells.shape[1], dtype=np.float64)
+        return _LevelsEstimate(self, summary, context, centres)
+
+
+class _ShapeEstimate(CellEstimate):
+    """The last cell is that of missing values, which say nothing unless a piece is for them."""
+
+    def __init__(
+        self, family: curve | levels, summary: CellCounts, context: Context, centres: Floats
+    ) -> None:
+        self.family, self.summary = family, summary
+        counts = summary.cells[context.present] / family.unit
+        missing = summary.outside[context.present] / family.unit
+        evidence = np.zeros((len(counts), counts.shape[1] + 1))
+        for kind, width, pull, share in family.pieces:
+            own = presence(counts, missing) if kind == "missing" else counts
+            if kind == "line":
+                logs = line(own, 0, centres)[1]
+            else:
+                logs = np.log(shrunken(own, 0, kind, [width], [pull])[1][0, 0] / class_shares(own))
+            logs = share * bounded(logs)
+            evidence[:, :-1] += logs[:, :1] if kind == "missing" else logs
+            evidence[:, -1] += logs[:, 1] if kind == "missing" else 0
+        self.unseen = ~counts.any(axis=0)
+        self.uses_missing = any(piece.kind == "missing" for piece in family.pieces)
+        is_constant = np.count_nonzero(~self.unseen) < 2 and not self.uses_missing
+        context.note_columns(NO_EVIDENCE, np.array([is_constant]))
+        super().__init__(context, np.column_stack([counts, missing]), evidence)
+
+    def shown(self) -> slice:
+        return slice(-1 if self.uses_missing else -2)
+
+
+class _CurveEstimate(_ShapeEstimate):
+    family: curve
+
+    def locator(self, table: Table, notes: Notes) -> Locator:
+        return self.family.locator(table, self.context.names)
+
+    def sides(self) -> list[Side]:
+        cells = Cells(self.family.cells.edges, missing=self.uses_missing)
+        return [cells.side(self.context.names[0])]
+
+
+class _LevelsEstimate(_ShapeEstimate):
+    def locator(self, table: Table, notes: Notes) -> Locator:
+        ((_, known, _),) = self.summary.factors()
+        (factor,) = table.factors(self.context.names)
+        codes = matched_codes(factor, self.context.names[0], known, self.unseen, notes)
+
+        def locate(rows: slice) -> Ints:
+            # A level that is new says nothing, even where a missing one says much.
+            nowhere = len(known) + (factor.codes[rows] >= 0)
+            return np.where(codes[rows] < 0, nowhere, codes[rows])
+
+        return locate
+
+    def sides(self) -> list[Side]:
+        ((_, known, _),) = self.summary.factors()
+        labels = [*map(shown, known.labels), *[MISSING] * self.uses_missing]
+        return [Side(self.context.names[0], labels, ordered=known.ordered)]

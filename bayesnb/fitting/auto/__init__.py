@@ -1,0 +1,1 @@
+"""How `auto_bayes` chooses its terms, on a sample; start at search.py."""

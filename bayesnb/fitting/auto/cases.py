@@ -1,0 +1,130 @@
+"""The sample as distinct cases in a fixed order, so that neither repeats nor row order matter."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from bayesnb.core.arrays import Floats, Ints
+from bayesnb.data.columns import Kind
+from bayesnb.data.sources import Rows
+from bayesnb.data.table import Table
+from bayesnb.families.adaptive.counted import MOST_AGAINST
+from bayesnb.fitting.term_weights import Evidence
+
+# With fewer distinct rows than this, repeats are taken at their word.
+_ENOUGH_TO_JUDGE = 100
+
+
+@dataclass(frozen=True)
+class Cases:
+    """Rows that differ, in an order as good as random, with only the classes that occur.
+
+    Each stands for `repeats` independent rows. `weights` are in units of `unit` case weights.
+    """
+
+    rows: Rows
+    weights: Floats
+    repeats: Floats
+    unit: float
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    @cached_property
+    def codes(self) -> Ints:
+        return self.rows.labels.codes.astype(np.intp)  # type: ignore[no-any-return]
+
+    @property
+    def n_classes(self) -> int:
+        return len(self.rows.labels.levels)
+
+    @cached_property
+    def own(self) -> Floats:
+        """The weight that goes when one row is left out."""
+        return self.weights / self.repeats
+
+    @cached_property
+    def indicators(self) -> Evidence:
+        return (np.arange(self.n_classes)[:, None] == self.codes).astype(np.float32)
+
+    @cached_property
+    def totals(self) -> Floats:
+        return self.count(0, 1)[:, 0]
+
+    @cached_property
+    def _at_own_class(self) -> Ints:
+        return self.codes * len(self) + np.arange(len(self))
+
+    @cached_property
+    def _are_single(self) -> bool:
+        return bool((self.own == 1).all())
+
+    def count(self, cells: Ints | int, size: int, weights: Floats | None = None) -> Floats:
+        """Classes by cells."""
+        weights = self.weights if weights is None else weights
+        counts = np.bincount(self.codes * size + cells, weights, self.n_classes * size)
+        return counts.reshape(-1, size).astype(np.float64, copy=False)
+
+    def removed(self, cells: Ints, counts: Floats) -> Floats:
+        """What leaving out one row takes, on average, from each of the `counts` of `cells`."""
+        if self._are_single:
+            return np.minimum(counts, 1)
+        return self.count(cells, counts.shape[1], self.weights * self.own) / (counts + 1e-300)
+
+    def held_out(self, cells: Ints, own: Floats, other: Floats) -> Evidence:
+        """Each row's evidence: for its `own` class from one table, and from another for the rest.
+
+        A row in the cell after the last has none.
+        """
+        tables = np.zeros((2, len(own), own.shape[1] + 1), np.float32)
+        tables[:, :, :-1] = np.maximum((own, other) - other.max(axis=0), -MOST_AGAINST)
+        evidence = tables[1].take(cells, axis=1)
+        evidence.put(self._at_own_class, tables[0].take(self.codes * tables.shape[2] + cells))
+        return evidence
+
+    def folds(self, count: int, seed: int) -> Floats:
+        """The share of each case that is in each fold. Its repeats are dealt in turn."""
+        places = np.random.default_rng(seed).permutation(len(self))
+        turns = (np.arange(count)[:, None] + places) % count
+        return np.ceil((self.repeats - turns) / count) / self.repeats  # type: ignore[no-any-return]
+
+
+def distinct_cases(rows: Rows, kinds: Mapping[Hashable, Kind], most: int) -> Cases:
+    """At most `most` of them."""
+    keys, rarity = _mixed(rows.labels.codes.astype(np.uint64)), np.zeros(rows.table.n_rows)
+    columns = [_dense_ranks(rows.table, name, kind) for name, kind in kinds.items()]
+    for ranks in columns:
+        keys = _mixed(keys + ranks.astype(np.uint64))
+    _, first, group, repeats = np.unique(keys, True, True, True)
+    for ranks in columns:
+        rarity -= np.log(np.bincount(ranks[first], minlength=ranks.max() + 1) / len(first) + 1e-300)[ranks]
+    weights = np.bincount(group, rows.weights).astype(np.float64)
+    if rows.weights is None or not (rows.weights % 1).any():
+        repeats = weights
+    # Where rows would hardly repeat by chance, repeats are copies or survey weights. Held out one
+    # at a time, they would be predicted from each other.
+    if len(first) >= _ENOUGH_TO_JUDGE and np.median(rarity[first]) > 2.5 * np.log(len(first)):
+        repeats = np.ones(len(first))
+    unit = float(np.median(weights / repeats))
+    kept = rows.take(first[:most])
+    kept = replace(kept, labels=kept.labels.pruned(), weights=weights[:most])
+    return Cases(kept, weights[:most] / unit, repeats[:most].astype(np.float64), unit)
+
+
+def _dense_ranks(table: Table, name: Hashable, kind: Kind) -> Ints:
+    """Equal cells get equal codes, whatever the units."""
+    if kind == "number":
+        ranks = np.unique(table.numbers([name]).read().values[0], return_inverse=True)[1]
+    else:
+        ranks = table.factors([name])[0].pruned().codes.astype(np.intp) + 1
+    return ranks.astype(np.int32)
+
+
+def _mixed(keys: np.ndarray[tuple[int, ...], np.dtype[np.uint64]]) -> Ints:
+    """A hash of each key."""
+    keys = (keys + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
+    return keys ^ (keys >> np.uint64(29))

@@ -1,0 +1,168 @@
+"""Candidates for trees, grown where the model so far errs and judged on rows that they never saw."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+
+from bayesnb.core.arrays import Floats, Ints
+from bayesnb.families.adaptive.cells import Cells
+from bayesnb.families.adaptive.tree import Split, tree
+from bayesnb.fitting.auto.cases import Cases
+from bayesnb.fitting.auto.pool import Candidate, Pool
+from bayesnb.fitting.auto.predictors import Predictor
+from bayesnb.model.term import Term
+
+_FOLDS = 3
+_MOST_PREDICTORS = 64
+_GROUPS = 12
+_MOST_LEVELS = 64
+_MOST_ROWS = 20_000
+_DEPTH = 12
+_SPLITS_A_DEPTH = 16
+# What a split must gain, as a share of what the best of them all would gain by chance.
+_PRICE = 0.06
+# A split that gains this share of its price is made on trial, for what may lie below it.
+_TRIAL = 0.3
+
+
+class TreeSearch:
+    """Every predictor's cells lie end to end, and a possible split is a run of those."""
+
+    def __init__(
+        self, cases: Cases, strongest: Sequence[Predictor], unused: Callable[[str], Hashable]
+    ) -> None:
+        self._cases, self._unused, self._seeds = cases, unused, count()
+        self._predictors = strongest[:_MOST_PREDICTORS]
+        coarse = [x.coarse(_GROUPS, _MOST_LEVELS, at_breaks=True) for x in self._predictors]
+        self._cells = [x.cells for x in coarse]
+        self._codes = np.array([x.codes for x in coarse])
+        self._sizes = np.array([cells.size for cells in self._cells])
+        self._starts = np.append(0, np.cumsum(self._sizes + 1))
+        self._places = np.ascontiguousarray(self._codes.T + self._starts[:-1], np.int32)
+        runs = [
+            (j, *run)
+            for j, x in enumerate(self._predictors)
+            for run in _runs(self._cells[j], x.is_ordered)
+        ]
+        self._runs = np.array(runs).reshape(-1, 3)
+
+    def candidate(self, pool: Pool, temper: float) -> Candidate | None:
+        """A tree for each fold, grown on the others; they share one weight.
+
+        A tree's evidence comes from its own counts, so it must find the main effects as well. It
+        is therefore shown the posterior at the power `temper`, which leaves those in sight.
+        """
+        cases, shares = self._cases, self._cases.totals[:, None] / self._cases.totals.sum()
+        chances = pool.weighing.posterior**temper * shares ** (1 - temper)
+        chances /= chances.sum(axis=0)
+        # The second of two classes says the same as the first.
+        classes = slice(None if cases.n_classes > 2 else 1)
+        slopes = np.vstack([(cases.indicators - chances)[classes], (chances - chances**2)[classes]])
+        terms, evidence = [], np.zeros(chances.shape, np.float32)
+        for held in cases.folds(_FOLDS, next(self._seeds)) if len(self._runs) else ():
+            rows = np.flatnonzero(held < 1)[:_MOST_ROWS]
+            values = slopes[:, rows] * (cases.weights * (1 - held))[rows]
+            if splits := self._grown(rows, np.ascontiguousarray(values.T)):
+                family = tree(tuple(self._cells), splits, unit=cases.unit)
+                nodes, rows = family.descend(self._codes), np.flatnonzero(held)
+                removed = cases.indicators[:, rows] * cases.own[rows]
+                logs = family.evidence(cases.count(nodes, family.n_cells), nodes[rows], removed)
+                evidence[:, rows] += held[rows] * logs
+                terms.append(self._term(family))
+        return Candidate(tuple(terms), evidence) if terms else None
+
+    def _grown(self, rows: Ints, slopes: Floats) -> tuple[Split, ...]:
+        """`slopes` has each row's residuals, then their variances."""
+        price = _PRICE * (np.log(len(self._runs)) + (self._cases.n_classes - 1) / 2)
+        frontier, nodes = np.zeros(1, np.intp), np.zeros(len(rows), np.int32)
+        splits: list[Split] = []
+        profits: list[float] = []
+        for _ in range(_DEPTH):
+            gains = self._gains(rows, nodes, len(frontier), slopes)
+            # Of splits that differ only by rounding, the strongest predictor's wins.
+            most = gains.max(axis=0)
+            runs = self._runs[(gains >= most - 1e-4 * abs(most)).argmax(axis=0)]
+            chosen = np.argsort(-most.round(3), kind="stable")[:_SPLITS_A_DEPTH]
+            chosen = chosen[most[chosen] > _TRIAL * price]
+            if not len(chosen):
+                break
+            first = np.full(len(frontier), -1, np.int32)
+            first[chosen] = 2 * np.arange(len(chosen))
+            columns, lows, highs = runs.T.take(nodes, axis=1)
+            codes = self._codes[columns, rows]
+            kept = np.flatnonzero((first[nodes] >= 0) & (codes < self._sizes[columns]))
+            nodes = (first[nodes] + ((codes < lows) | (codes >= highs)))[kept]
+            rows, slopes = rows[kept], slopes.take(kept, axis=0)
+            made = np.column_stack([frontier[chosen], runs[chosen]]).tolist()
+            frontier = 2 * len(splits) + 1 + np.arange(2 * len(chosen))
+            splits += [Split(*split) for split in made]
+            profits += (most[chosen] - price).tolist()
+        return _pruned(splits, profits)
+
+    def _gains(self, rows: Ints, nodes: Ints, n_nodes: int, slopes: Floats) -> Floats:
+        """Runs by nodes: how far one Newton step on each side would lower the loss."""
+        from scipy.sparse import csc_array
+
+        places = self._places.take(rows, axis=0) * np.int32(n_nodes) + nodes[:, None]
+        starts = np.arange(0, places.size + 1, places.shape[1], dtype=np.int32)
+        shape = self._starts[-1] * n_nodes, len(rows)
+        sums = csc_array((np.ones(places.size), places.ravel(), starts), shape) @ slopes
+        half = slopes.shape[1] // 2
+        below = np.zeros((self._starts[-1] + 1, 2 * half, n_nodes))
+        sums.reshape(-1, n_nodes, 2 * half).transpose(0, 2, 1).cumsum(axis=0, out=below[1:])
+
+        def fit(sums: Floats) -> Floats:
+            return (sums[:, :half] ** 2 / (sums[:, half:] + 1)).sum(axis=1)  # type: ignore[no-any-return]
+
+        columns, lows, highs = self._runs.T
+        whole = below[self._starts[1:] - 1] - below[self._starts[:-1]]
+        inside = below[self._starts[columns] + highs] - below[self._starts[columns] + lows]
+        gains = fit(inside) + fit(whole[columns] - inside) - fit(whole)[columns]
+        return gains * (0.5 if half == 1 else (half - 1) / half / 2)
+
+    def _term(self, family: tree) -> Term:
+        """With only the columns, and the edges, that it asks about."""
+        columns = list(dict.fromkeys(split.column for split in family.splits))
+        cells, recoded = [], {}
+        for j in columns:
+            own = family.cells[j]
+            ends = recoded[j] = list(range(own.size + 1))
+            if not own.labels:
+                used = {end for x in family.splits if x.column == j for end in (x.low, x.high)}
+                inner = sorted(used.intersection(range(1, len(own.edges) + 1)))
+                recoded[j] = [0, *inner, *ends[len(own.edges) + 1 :]]
+                own = replace(own, edges=tuple(own.edges[end - 1] for end in inner))
+            cells.append(own)
+        splits = tuple(
+            Split(node, columns.index(j), recoded[j].index(low), recoded[j].index(high))
+            for node, j, low, high in family.splits
+        )
+        names = tuple(self._predictors[j].name for j in columns)
+        family = replace(family, cells=tuple(cells), splits=splits)
+        return Term(self._unused("tree"), names, family, weight=1 / _FOLDS)
+
+
+def _runs(cells: Cells, ordered: bool) -> list[tuple[int, int]]:
+    """The runs of cells that a split may set apart from the rest."""
+    if not ordered:
+        return [(i, i + 1) for i in range(cells.size if cells.size > 2 else cells.size - 1)]
+    last = cells.size - 1
+    return [(0, i + 1) for i in range(last)] + [(i, last) for i in range(1, last) if cells.missing]
+
+
+def _pruned(splits: list[Split], profits: list[float]) -> tuple[Split, ...]:
+    """Without the branches that do not pay for themselves."""
+    worth = [0.0] * (2 * len(splits) + 1)
+    for i in reversed(range(len(splits))):
+        worth[splits[i].node] = max(profits[i] + worth[2 * i + 1] + worth[2 * i + 2], 0)
+    kept: list[Split] = []
+    renamed = {0: 0}
+    for i, split in enumerate(splits):
+        if split.node in renamed and worth[split.node]:
+            renamed |= {2 * i + 1: 2 * len(kept) + 1, 2 * i + 2: 2 * len(kept) + 2}
+            kept.append(split._replace(node=renamed[split.node]))
+    return tuple(kept)
