@@ -23,7 +23,8 @@ CLASSIFIERS: dict[Callable[..., Fit], type[Fit]] = {
     rda: RdaFit,
 }
 MethodLike: TypeAlias = (
-    Literal["naive_bayes", "naiveBayes", "auto_bayes", "lda", "qda", "tan", "rda"] | Callable[..., Fit]
+    Literal["naive_bayes", "naiveBayes", "auto_bayes", "lda", "qda", "tan", "rda"]
+    | Callable[..., Fit]
 )
 
 

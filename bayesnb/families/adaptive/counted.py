@@ -81,7 +81,9 @@ class CellEstimate(Estimate):
         self.counts = counts
         self.logs = np.zeros((len(context.classes), evidence.shape[1] + 1))
         scale = (class_shares(counts) * np.exp(evidence)).sum(axis=0)
-        self.logs[context.present, :-1] = np.where(evidence.any(axis=0), evidence - np.log(scale), 0)
+        self.logs[context.present, :-1] = np.where(
+            evidence.any(axis=0), evidence - np.log(scale), 0
+        )
 
     @abstractmethod
     def locator(self, table: Table, notes: Notes) -> Locator: ...

@@ -51,7 +51,9 @@ class Scale(NamedTuple):
 
     def indicators(self) -> Floats:
         """Axes by codes, the last of which is unknown."""
-        centred = np.eye(self.width, len(self.labels) + 1) - np.array(self.scores)[: self.width, None]
+        centred = (
+            np.eye(self.width, len(self.labels) + 1) - np.array(self.scores)[: self.width, None]
+        )
         centred[:, -1] = np.nan
         return centred * self.step
 
@@ -70,7 +72,9 @@ def score_reader(
 
     def read(rows: slice) -> Floats:
         columns = [] if numbers is None else numbers.read(rows).values
-        axes = [np.interp(x, own.knots, own.scores) for x, own in zip(columns, scales, strict=False)]
+        axes = [
+            np.interp(x, own.knots, own.scores) for x, own in zip(columns, scales, strict=False)
+        ]
         for (lookup, indicators), factor in zip(lookups, factors, strict=True):
             axes.append(indicators.take(lookup.take(factor.codes[rows]), axis=1))
         return np.vstack(axes)
@@ -209,7 +213,9 @@ class _DensityEstimate(Estimate):
         blend = np.linalg.inv(sum(piece.share * np.linalg.inv(x) for piece, x in pieces))
         rows = np.maximum(np.cumsum(self.context.present) - 1, 0)
         spread = blend.take(rows, axis=0, mode="clip") * np.outer(slopes, slopes)
-        return Normals(names, (self._means * slopes + zeros)[rows], spread), np.array(centres).T[rows]
+        return Normals(names, (self._means * slopes + zeros)[rows], spread), np.array(centres).T[
+            rows
+        ]
 
     def parameters(self, j: int) -> Parameters:
         """Each class's centres; then the evidence for each unit of an axis, or the sds."""

@@ -101,7 +101,9 @@ def distinct_cases(rows: Rows, kinds: Mapping[Hashable, Kind], most: int) -> Cas
         keys = _mixed(keys + ranks.astype(np.uint64))
     _, first, group, repeats = np.unique(keys, True, True, True)
     for ranks in columns:
-        rarity -= np.log(np.bincount(ranks[first], minlength=ranks.max() + 1) / len(first) + 1e-300)[ranks]
+        rarity -= np.log(
+            np.bincount(ranks[first], minlength=ranks.max() + 1) / len(first) + 1e-300
+        )[ranks]
     weights = np.bincount(group, rows.weights).astype(np.float64)
     if rows.weights is None or not (rows.weights % 1).any():
         repeats = weights

@@ -37,7 +37,9 @@ def density_candidates(
 ) -> Iterator[Candidate]:
     """`unused` makes a name for a term."""
     varied = [x for x in strongest if x.n_values > 1]
-    widths = np.cumsum([min(x.n_values, _MOST_LEVELS) if x.levels and x.n_values > 2 else 1 for x in varied])
+    widths = np.cumsum(
+        [min(x.n_values, _MOST_LEVELS) if x.levels and x.n_values > 2 else 1 for x in varied]
+    )
     varied = varied[: widths.searchsorted(_MOST_LINEAR_AXES, "right")]
     # Numbers of many values, then those of two, then factors.
     varied.sort(key=lambda x: 2 if x.levels else x.n_values == 2)

@@ -44,7 +44,10 @@ class PairSearch:
         self._widths = np.array(list(map(len, contrasts)))
         self._rows = slice(int(_SCREENING_WORK / self._widths.sum() ** 2 / cases.n_classes) + 200)
         self._contrasts = np.vstack(
-            [x.take(own.codes[self._rows], axis=1) for x, own in zip(contrasts, self._coarse, strict=True)]
+            [
+                x.take(own.codes[self._rows], axis=1)
+                for x, own in zip(contrasts, self._coarse, strict=True)
+            ]
         )
         self._untried = ~np.tri(len(contrasts), dtype=bool)
 
@@ -63,7 +66,9 @@ class PairSearch:
 
     def _z_scores(self, posterior: Evidence) -> Evidence:
         contrasts, squares, n_classes = self._contrasts, self._contrasts**2, len(posterior)
-        weights, own = (x[self._rows].astype(np.float32) for x in (self._cases.weights, self._cases.own))
+        weights, own = (
+            x[self._rows].astype(np.float32) for x in (self._cases.weights, self._cases.own)
+        )
         # The second of two classes says the same as the first.
         classes = range(n_classes if n_classes > 2 else 1)
         statistics = np.zeros((len(contrasts), len(contrasts)), np.float32)

@@ -20,7 +20,7 @@ _DOUBT = 100.0
 
 
 class Candidate(NamedTuple):
-    """Held-out `evidence`, classes by cases, of `terms` that share a weight, or of one's `piece`."""
+    """Held-out `evidence`, classes by cases, of `terms` with one weight, or of a `piece`."""
 
     terms: tuple[Term, ...]
     evidence: Evidence
@@ -79,7 +79,9 @@ class Pool(NamedTuple):
         parts: dict[Hashable, list[tuple[Term, Any, float]]] = {}
         for candidate, weight in zip(self.candidates, self.weighing.weights.tolist(), strict=True):
             for term in candidate.terms:
-                parts.setdefault(term.name, []).append((term, candidate.piece, weight * term.weight))
+                parts.setdefault(term.name, []).append(
+                    (term, candidate.piece, weight * term.weight)
+                )
         terms = {}
         for name, own in parts.items():
             term, total = own[0][0], sum(weight for *_, weight in own)

@@ -11,10 +11,9 @@ from dataclasses import replace
 import numpy as np
 
 from bayesnb.core import parallel
-from bayesnb.data.columns import Kind
 from bayesnb.data.sources import Source
 from bayesnb.families.adaptive.smoothing import Piece
-from bayesnb.fitting.auto.cases import Cases, distinct_cases
+from bayesnb.fitting.auto.cases import distinct_cases
 from bayesnb.fitting.auto.densities import density_candidates
 from bayesnb.fitting.auto.pairs import PairSearch
 from bayesnb.fitting.auto.pool import Candidate, Pool
@@ -54,7 +53,9 @@ def searched(spec: Spec, source: Source, pairs: bool) -> Spec:
         pool = Pool.empty(cases)
         if cases.n_classes > 1:
             pool = _search(pool, predictors, terms, pairs)
-    offsets = dict(zip(cases.rows.labels.levels.labels, pool.weighing.offsets.tolist(), strict=True))
+    offsets = dict(
+        zip(cases.rows.labels.levels.labels, pool.weighing.offsets.tolist(), strict=True)
+    )
     chosen = {name: _unweighted(term) for name, term in terms.items()} | pool.terms()
     return replace(spec, structure=tuple(chosen.values()), offsets=offsets)
 
@@ -94,11 +95,13 @@ def _search(
             break
         pool = pool.adding(more).settled()
     used = {name for x in pool.candidates for name in x.terms[0].columns}
-    return _with_trees(pool, TreeSearch(cases, sorted(strongest, key=lambda x: x.name not in used), unused))
+    return _with_trees(
+        pool, TreeSearch(cases, sorted(strongest, key=lambda x: x.name not in used), unused)
+    )
 
 
 def _discoveries(gains: list[float]) -> int:
-    """How many pass Benjamini and Hochberg's rule. Twice a held-out gain is about chi-square - 2."""
+    """How many pass Benjamini and Hochberg. Twice a held-out gain is about chi-square - 2."""
     from scipy.special import chdtrc
 
     chances = np.sort(chdtrc(1, 2 * np.array(gains) + 2) * 2)

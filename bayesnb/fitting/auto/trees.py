@@ -1,4 +1,4 @@
-"""Candidates for trees, grown where the model so far errs and judged on rows that they never saw."""
+"""Candidates for trees, grown where the model errs and judged on rows that they never saw."""
 
 from __future__ import annotations
 
