@@ -6,6 +6,7 @@ from abc import abstractmethod
 from collections.abc import Hashable, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from bayesnb.data.arrow import arrow_column, is_polars, labels_of, require_pyarrow
@@ -25,15 +26,25 @@ class _ColumnTable(Table):
     def _convert(self, position: int) -> Any: ...
 
     def _column(self, position: int) -> Any:
-        if position not in self._arrays:
-            self._arrays[position] = self._convert(position)
-        return self._arrays[position]
+        return self._columns([position])[0]
+
+    def _columns(self, positions: Any) -> list[Any]:
+        known = self._arrays
+        return [
+            known[j] if j in known else known.setdefault(j, self._convert(j)) for j in positions
+        ]
+
+    def cells_at(self, row: int, positions: Any) -> Any:
+        row = self._given_row(row)
+        return np.fromiter(
+            (x[row] for x in self._columns(positions.tolist())), object, len(positions)
+        )
 
     def _dtype_kinds(self, positions: list[int]) -> list[Kind | None]:
-        return [dtype_kind(self._column(j).dtype) for j in positions]
+        return [dtype_kind(column.dtype) for column in self._columns(positions)]
 
     def _source(self, positions: list[int]) -> Any:
-        columns = list(map(self._column, positions))
+        columns = self._columns(positions)
         is_sparse = pd.arrays.SparseArray in set(map(type, columns))
         return sparse_matrix(columns) if is_sparse else columns
 
@@ -49,7 +60,8 @@ class FrameTable(_ColumnTable):
         return unwrapped(self._frame.iloc[:, position])
 
     def _convert(self, position: int) -> Any:
-        return plain(self._array_at(position))
+        values = self._array_at(position)
+        return values if type(values) is np.ndarray else plain(values)
 
     def to_frame(self) -> pd.DataFrame:
         return self._frame

@@ -130,7 +130,7 @@ def test_near_duplicate_levels_of_a_predictor_are_pointed_out():
 
 @pytest.mark.parametrize(
     "frame",
-    [read(IRIS.to_csv()), IRIS.reset_index(), IRIS.assign(tag=[f"plant {i}" for i in range(150)])],
+    [read(IRIS.to_csv()), IRIS.reset_index(), IRIS.assign(tag=[f"plant{i}" for i in range(150)])],
 )
 def test_the_dot_leaves_out_an_identifier_unless_it_is_named(frame):
     (name,) = frame.columns.difference(IRIS.columns)

@@ -34,7 +34,9 @@ def refusal(call, *arguments, **options):
 
 
 def reading_options(message):
-    found = re.findall(r"(sep|header|decimal|na_values)=('.+?'|\d+|\[.*?\])", message)
+    found = re.findall(
+        r"(sep|header|decimal|na_values|skip\w+space)=('.+?'|True|\d+|\[.*?\])", message
+    )
     return {name: ast.literal_eval(value) for name, value in found}
 
 
@@ -48,6 +50,7 @@ FILES = {
     "semicolons": (CSV.replace(",", ";"), {}),
     "tabs": (CSV.replace(",", "\t"), {}),
     "spaces": (CSV.replace(",", " "), {}),
+    "space after the comma": (CSV.replace(",", ", "), {}),
     "title": ("Iris data\n" + CSV, {}),
     "titles and a gap": ("Iris data,,,,\nAnderson,,,,\n\n" + CSV, {}),
     "title and semicolons": ("Iris data\n" + CSV.replace(",", ";"), {}),
@@ -63,7 +66,7 @@ def test_reading_again_as_told_gives_the_clean_fit(text, options):
 
 
 @each_call
-@pytest.mark.parametrize("marks", [["ND"], ["<0.5"], ["ND", "<0.5", ">9", "BDL", "?"]])
+@pytest.mark.parametrize("marks", [["ND"], ["\uff15"], ["<0.5"], ["ND", "<0.5", ">9", "BDL", "?"]])
 def test_numbers_with_many_marks(call, marks):
     data = with_marks(*marks)
     told = reading_options(refusal(call, data))

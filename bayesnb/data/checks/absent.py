@@ -29,6 +29,8 @@ def _cause(
     name: Hashable, columns: Sequence[Hashable], first_rows: Sequence[Sequence[object]]
 ) -> str:
     near = near_match(name, columns)
+    if near == f" {name}" and all(str(x).startswith(" ") for x in columns[1:]):
+        return "A space follows each separator: read the file with skipinitialspace=True."
     if near is not None:
         return (
             f"It has {show(near)}, which differs by case, spaces or a byte-order mark: rename it."

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Hashable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ import pandas as pd
 from bayesnb.core.arrays import Floats
 from bayesnb.core.errors import DataError, Notes, show
 from bayesnb.core.levels import Levels
+from bayesnb.data.checks.absent import is_nameless
 from bayesnb.data.checks.misreads import are_phrases, quoted, refuse_numbers_as_text
 from bayesnb.data.columns import column_kind, is_declared, read_factor, read_numbers
 from bayesnb.data.head import HEAD_ROWS, LONG_HEAD_ROWS, Head
@@ -29,7 +30,7 @@ _MAY_COUNT_ROWS = re.compile(r"X|\.\.\.1|level_0|(?i:obs|record|.*id)")
 # How pandas, R and Polars rename a column whose name is taken.
 _RENAMED = re.compile(r"(.+)(\.\d+|_duplicated_\d+)")
 # One quick search, which most names fail, stands before all the tests above.
-_WORTH_A_LOOK = re.compile(r"id|index|row|serial|key|n[oru]|unnamed|obs|record|[._]\d+$|^x?$")
+_WORTH_A_LOOK = re.compile(r"id|index|row|serial|key|n[oru]|obs|record|level|dup|\.\d|^x?$|^unn")
 
 _IDENTIFIER, _TEXT, _COPY, _BLANK = "identifier", "text", "copy", "blank"
 _LEFT_OUT = {
@@ -87,10 +88,16 @@ def _screen(head: Head, names: Sequence[Hashable], by_formula: bool) -> dict[Has
             text.update(name for name, kind in zip(names, kinds, strict=True) if kind == "factor")
     if not text and not any(issubclass(kind, str) for kind in set(map(type, names))):
         return {}
-    look = _WORTH_A_LOOK.search
-    suspects = (x for x in names if x in text or (isinstance(x, str) and look(x.lower())))
+    suspects = (x for x in names if x in text or (isinstance(x, str) and _is_suspect(x)))
     reasons = ((name, _reason(head, name, name in text, by_formula)) for name in suspects)
     return {name: reason for name, reason in reasons if reason}
+
+
+@lru_cache(maxsize=1 << 14)
+def _is_suspect(name: str) -> bool:
+    if not _WORTH_A_LOOK.search(name.lower()):
+        return False
+    return bool(is_nameless(name) or _RENAMED.fullmatch(name) or _numbering_test(name))
 
 
 def _reason(head: Head, name: Hashable, is_text: bool, by_formula: bool) -> str | None:
@@ -100,7 +107,7 @@ def _reason(head: Head, name: Hashable, is_text: bool, by_formula: bool) -> str 
     spelt = name if isinstance(name, str) else "?"
     if _SAVED_INDEX.fullmatch(spelt):
         return _IDENTIFIER
-    if spelt.startswith("Unnamed: ") and holds(lambda cells: pd.isna(cells).all()):
+    if is_nameless(spelt) and holds(lambda cells: pd.isna(cells).all()):
         return _BLANK
     renamed = _RENAMED.fullmatch(spelt)
     if renamed and renamed[1] in head[0].names and holds(partial(_is_copy, head, renamed[1])):

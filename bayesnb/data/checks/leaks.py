@@ -15,6 +15,7 @@ from bayesnb.data.table import Table
 # In so few rows a column may equal the labels by chance, or as an example.
 _FEW_ROWS = 20
 _ROWS_PROBED = 16
+_LABELS = (float, int, str, bytes, np.generic)
 
 
 def refuse_response_in_x(table: Table, names: Sequence[Hashable], y: Any, y_name: Hashable) -> None:
@@ -31,9 +32,9 @@ def refuse_response_in_x(table: Table, names: Sequence[Hashable], y: Any, y_name
 
 def _lookalikes(table: Table, names: Sequence[Hashable], y: Any) -> list[Hashable]:
     """The columns that equal `y` in some rows; the first row clears most."""
-    positions = np.array(table.positions(names))
+    positions = np.array(table.positions(names), np.intp)
     for row in range(0, len(y), len(y) // _ROWS_PROBED | 1):
-        if len(positions) and pd.notna(label := y[row]) is True:
+        if pd.notna(label := y[row]) is True:
             positions = positions[_equal(table.cells_at(row, positions), label)]
         if not len(positions):
             return []
@@ -49,7 +50,7 @@ def _equal(cells: Any, label: object) -> Any:
     if cells.dtype.kind in "fiub":
         is_number = isinstance(label, int | float | np.number | np.bool_)
         return cells == label if is_number else np.zeros(len(cells), bool)
-    return np.array([np.isscalar(x) and x == label for x in cells.tolist()], bool)
+    return np.array([isinstance(x, _LABELS) and x == label for x in cells.tolist()], bool)
 
 
 def _are_equal(column: Any, y: Any) -> bool:

@@ -17,7 +17,7 @@ _MARKS_LISTED = 6
 _BATCH = 128
 # Digits with any grouping and decimal marks, and a currency or percent sign.
 _NUMBER = re.compile(
-    r"\s*['(]?[-+\u2212]?[$\u20ac\u00a3]?\s?[-+\u2212]?[.,]?\d[\d.,'\u2019\s]*"
+    r"\s*['(]?[-+\u2212]?[$\u20ac\u00a3]?\s?[-+\u2212]?[.,]?[0-9][0-9.,'\u2019\s]*"
     r"([eE][-+]?\d+)?[%$\u20ac\u00a3)]?\s*|\s*[-+]?(?i:inf)\s*"
 )
 # A date in three parts, a time of day or a duration, as CSV files hold them.
@@ -67,7 +67,8 @@ def _is_float(label: Hashable) -> bool:
         float(text_of(label))
     except ValueError:
         return False
-    return True
+    # Python reads more than pandas does.
+    return text_of(label).isascii() and "_" not in text_of(label)
 
 
 def _is_mostly(pattern: re.Pattern[str], levels: Levels, counts: Floats) -> bool:

@@ -15,7 +15,7 @@ _MANY_ROWS = 10
 _LONE_CLASSES_CHECKED = 100
 _SPELLINGS_LISTED = 12
 _WORD = re.compile(r"[^\W\d_]{3}")
-_TOTAL = re.compile(r"(grand |sub-?)?totals?:?")
+_TOTAL = re.compile(r"(grand|sub-?)?totals?:?")
 
 
 def _blanks(levels: Levels) -> list[Hashable]:
@@ -85,6 +85,10 @@ def _told_apart(labels: list[Hashable]) -> str:
     return " and ".join(map(show if len(printed) == len(labels) else ascii, labels))
 
 
+def _unspaced(label: Hashable) -> str:
+    return plain_form(label).replace(" ", "")
+
+
 def check_lone_classes(
     name: Hashable, levels: Levels, rows: Floats, notes: Notes, by_formula: bool
 ) -> None:
@@ -93,9 +97,9 @@ def check_lone_classes(
     if not lone or rows.max() < _MANY_ROWS:
         return
     common = [levels.labels[k] for k in where(rows >= _MANY_ROWS)]
-    words = {plain_form(label): label for label in common if _WORD.search(text_of(label))}
+    words = {_unspaced(label): label for label in common if _WORD.search(text_of(label))}
     for label in (levels.labels[k] for k in lone):
-        plain = plain_form(label)
+        plain = _unspaced(label)
         if _TOTAL.fullmatch(plain):
             raise DataError(
                 f"One row has {show(label)} for {show(name)}, like a row of totals. Drop it; if "
