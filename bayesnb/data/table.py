@@ -59,10 +59,9 @@ class Table(ABC):
     def _source(self, positions: list[int]) -> Any:
         """These columns as a list, or as one matrix of numbers in the form that `Numbers` takes."""
 
-    def cells_at(self, row: int, positions: Any) -> Any:
-        """These columns' cells in one row."""
-        row = self._given_row(row)
-        return np.fromiter((self._column(j)[row] for j in positions), object, len(positions))
+    @abstractmethod
+    def cells_at(self, row: int, positions: Ints) -> Any:
+        """These columns' cells in one row, as an array."""
 
     @property
     def index(self) -> pd.Index:

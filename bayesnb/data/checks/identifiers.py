@@ -121,7 +121,7 @@ def _reason(head: Head, name: Hashable, is_text: bool, by_formula: bool) -> str 
     cells = head.column(name, HEAD_ROWS)
     sample = np.asarray(cells[:: len(cells) // _SAMPLE + 1], object).tolist()
     labels = [x for x in sample if isinstance(x, str | bytes)]
-    is_lone = 5 * len(set(labels)) >= len(labels) and holds(partial(_is_mostly_lone, 0.5))
+    is_lone = 3 * len(set(labels)) >= len(labels) and holds(partial(_is_mostly_lone, 0.5))
     if is_lone and not _ID_WORDS.isdisjoint(_words(spelt)):
         return _IDENTIFIER
     # Nobody chose this column, so digits in it are not taken for codes.

@@ -32,7 +32,8 @@ def refuse_response_in_x(table: Table, names: Sequence[Hashable], y: Any, y_name
 
 def _lookalikes(table: Table, names: Sequence[Hashable], y: Any) -> list[Hashable]:
     """The columns that equal `y` in some rows; the first row clears most."""
-    positions = np.array(table.positions(names), np.intp)
+    is_all = len(names) == len(table.names)
+    positions = np.arange(len(names)) if is_all else np.array(table.positions(names), np.intp)
     for row in range(0, len(y), len(y) // _ROWS_PROBED | 1):
         if pd.notna(label := y[row]) is True:
             positions = positions[_equal(table.cells_at(row, positions), label)]
