@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import replace
 from typing import cast
 
@@ -14,12 +14,15 @@ from bayesnb.core.arrays import Floats
 from bayesnb.core.errors import Notes
 from bayesnb.core.types import Data, FormulaOrX, NaAction, Subset, Weights
 from bayesnb.evaluate.chance import expected_information
+from bayesnb.families.bernoulli import bernoulli
 from bayesnb.families.binned import binned
 from bayesnb.fitting.audit import audit
 from bayesnb.fitting.earlier_passes import learn
 from bayesnb.fitting.train import prepare, summarize
 from bayesnb.model.model import Model
+from bayesnb.summaries.base import Summary
 from bayesnb.summaries.tally import Tally
+from bayesnb.summaries.vocabulary import Vocabulary
 
 _MEASURES = ["adjusted_gain", "information_gain", "gain_ratio", "gini_gain"]
 
@@ -43,7 +46,7 @@ def importance(
     ----------
     formula, data, weights, subset, na_action, progress
         As for `naive_bayes`. ``a:b`` is one predictor; the members of ``joint()`` are ranked
-        one by one.
+        one by one. So is each word of ``words()``, by whether a text has it.
     bins : int or sequence of float
         How many bins of equal frequency numbers are cut into, or the edges.
 
@@ -77,20 +80,34 @@ def importance(
     spec, source = prepare(NaiveBayesFit.method, formula, data, options, notes, progress)
     # Unlike a family that the user names, the bins need not find a number to apply to.
     spec = replace(spec, formula=replace(spec.formula, joints={})).only(set(spec.formula.variables))
-    spec = learn(spec, source, notes)
+    by_kind = spec.options.by_kind | {"words": bernoulli()}
+    spec = learn(replace(spec, options=replace(spec.options, by_kind=by_kind)), source, notes)
     summary = summarize(spec, source)
     audit(spec, summary, notes)
     # Warnings about estimates, which go unused, are not passed on.
     terms = Model(spec, summary, Notes()).terms
-    tables = {name: cast(Tally, term.summary).counts[0] for name, term in terms.items()}
-    names, total = spec.formula.variables, summary.counts.sum()
+    tables = [x for name in spec.formula.variables for x in _tables(name, terms[name].summary)]
+    total = summary.counts.sum()
+    # Rare words have much the same tables.
+    distinct = {counts.tobytes(): counts for _, counts in tables}
+    gains = {key: _gains(counts / total, total) for key, counts in distinct.items()}
     ranking = pd.DataFrame(
-        [_gains(tables[name] / total, total) for name in names],
-        pd.Index(names, name="predictor", tupleize_cols=False),
+        [gains[counts.tobytes()] for _, counts in tables],
+        pd.Index([name for name, _ in tables], name="predictor", tupleize_cols=False),
         _MEASURES,
     )
     notes.emit()
     return ranking.sort_values(_MEASURES[0], ascending=False, kind="stable")
+
+
+def _tables(name: Hashable, summary: Summary) -> Iterable[tuple[Hashable, Floats]]:
+    """Each predictor's name and counts, classes by levels."""
+    if not isinstance(summary, Vocabulary):
+        return [(name, cast(Tally, summary).counts[0])]
+    words, present = summary.counted()
+    absent = np.maximum(summary.texts[:, None] - present, 0)
+    counts = np.stack([absent.T, present.T], axis=2)
+    return zip((f"{name}: {word}" for word in words), counts, strict=True)
 
 
 def _gains(shares: Floats, total: float) -> tuple[float, ...]:

@@ -27,8 +27,11 @@ def in_subset(rows: Rows, spec: Spec) -> Rows:
     options = spec.options
     if options.subset is not None:
         condition = variable(options.subset)
-        if learners(condition.node):
-            raise DataError("subset cannot use scale() or cut(x, n), which learn from the subset.")
+        if learning := learners(condition.node, spec.formula.functions):
+            raise DataError(
+                f"subset cannot use {learning[0].function}() here, as it would learn from the "
+                "subset. List its breaks or levels, or compute a column first."
+            )
         rows = rows.where(read_mask(spec.formula.evaluator(rows.table, True).column(condition)))
     weights = rows.weights
     if options.weights is not None:

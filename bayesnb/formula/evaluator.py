@@ -72,8 +72,8 @@ class Evaluator:
             with np.errstate(all="ignore"):
                 yield
         except (TypeError, ValueError, OverflowError) as error:
-            cause = str(error).rstrip(".")
-            raise DataError(f"Term {show(term)} cannot be computed: {cause}.") from error
+            cause = str(error) if str(error).endswith((".", "?")) else f"{error}."
+            raise DataError(f"Term {show(term)} cannot be computed: {cause}") from error
 
     def _value(self, node: Node, as_number: bool = False) -> Value:
         if isinstance(node, Constant):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -57,16 +58,22 @@ def _reshaping(stop: Value, stem: Value) -> Callable[[Iterable[str]], Iterable[s
     if not (stop or stem is not None):
         return None
     dropped = {word.lower() for word in listed(stop)}
-    stemmed = str if stem is None else _stemmer(stem)
+    stemmed = str if stem is None else _stemmer(str(stem))
     return lambda found: (None if word in dropped else stemmed(word) for word in found)
 
 
-def _stemmer(language: Value) -> Callable[[str], str]:
+@lru_cache(maxsize=2)
+def _stemmer(language: str) -> Callable[[str], str]:
     try:
         import snowballstemmer
     except ImportError:
         raise ImportError("stem= needs a Snowball library: pip install 'bayesnb[stem]'") from None
     if language not in (languages := snowballstemmer.algorithms()):
         raise ValueError(f"stem is one of {show_all(languages, 50)}; not {show(language)}")
-    stem_word: Callable[[str], str] = snowballstemmer.stemmer(language).stemWord
-    return stem_word
+
+    # Stemming is slow, and chunks and folds meet the same words. Threads cannot share a stemmer.
+    @lru_cache(maxsize=1 << 17)
+    def stem(word: str) -> str:
+        return str(snowballstemmer.stemmer(language).stemWord(word))
+
+    return stem

@@ -220,3 +220,9 @@ def test_counts_that_lack_a_word_get_a_remedy_that_works():
 def test_feature_names_are_checked(x, names, cause):
     with pytest.raises((TypeError, ValueError), match=cause):
         nb.naive_bayes(x, ["p", "q"], family="multinomial", feature_names=names)
+
+
+def test_importance_ranks_each_word_as_a_flag_for_it():
+    flag = TRAIN["text"].str.contains(r"(?i)\bemma\b")
+    ranking = nb.importance("book ~ words(text, 20) + emma", TRAIN.assign(emma=flag))
+    close(ranking.loc["words(text, 20): emma"], ranking.loc["emma"])
