@@ -15,6 +15,7 @@ from bayesnb.core import parallel
 from bayesnb.core.arrays import Floats, Ints
 from bayesnb.core.errors import DataError, Notes, show
 from bayesnb.data.documents import Documents
+from bayesnb.data.numbers import Numbers
 from bayesnb.data.table import Table
 from bayesnb.families.base import Context, Estimate, Family, Items, Parameters, Scorer
 from bayesnb.families.counts import CountFamily
@@ -107,6 +108,7 @@ class _WordsEstimate(Estimate):
     def __init__(self, family: bag_of_words, vocabulary: Vocabulary, context: Context) -> None:
         super().__init__(context)
         self._is_presence = family.support.reads == "presence"
+        self._vocabulary = vocabulary
         self._words, totals = vocabulary.counted()
         if not self._words:
             context.notes.add(_NO_WORDS, show(context.term))
@@ -151,17 +153,33 @@ class _WordsEstimate(Estimate):
         return Scorer(score, _block_rows(texts), len(texts.codes))
 
     def items(self, table: Table) -> Items | None:
+        return self._counts.items_of(self._matrix(table).tocoo()) if self._words else None
+
+    def _matrix(self, table: Table) -> Any:
+        """The counts of the vocabulary's words, as a CSR matrix of rows by words."""
         from scipy.sparse import coo_array
 
-        if not self._words:
-            return None
         texts, places = self._read(table)
         rows, columns = np.arange(len(texts)).repeat(texts.lengths), places.take(texts.codes)
         known = columns >= 0
         cells = np.ones(known.sum()), (rows[known], columns[known])
-        return self._counts.items_of(
-            coo_array(cells, (len(texts), len(self._words))).tocsr().tocoo()
+        return coo_array(cells, (len(texts), len(self._words))).tocsr()
+
+    def held_out(self, table: Table, groups: Groups) -> Floats:
+        vocabulary, weights = self._vocabulary, groups.row_weights()
+        if not self._words or not vocabulary.texts[self.context.present].all():
+            return super().held_out(table, groups)
+        matrix, missing = self._matrix(table), self._read(table)[0].missing
+        # A word goes when too few other texts have it.
+        docs = weights @ matrix.sign()
+        spare = docs * (1 - 1e-12)
+        if vocabulary.min_docs > 1:
+            spare = docs - vocabulary.min_docs * (1 - 1e-12)
+        changes = self._counts.changes(
+            Numbers(self._words, matrix, table.n_rows, str), groups, spare
         )
+        is_last = vocabulary.texts[groups.codes] <= weights * (1 + 1e-6)
+        return np.where(missing, 0, np.where(is_last, np.nan, changes))
 
     def parameters(self, j: int) -> Parameters:
         shares = self._counts.shares if self._words else np.zeros((len(self.context.classes), 0))

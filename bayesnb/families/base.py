@@ -209,11 +209,11 @@ class Estimate(ABC):
         """What `fit.plot` draws."""
 
     def held_out(self, table: Table, groups: Groups) -> Floats:
-        """Each training row's score for its own class, had the row been left out.
+        """How each training row's scores change, classes by rows, when that row is left out.
 
-        NaN asks for a refit: leaving that row out would change more than its class's parameters.
+        NaN asks for a model of the other rows instead. Warnings go to the context's notes.
         """
-        return np.full(table.n_rows, np.nan)
+        return np.full((groups.n_classes, table.n_rows), np.nan)
 
 
 def number_option(name: str, value: object, positive: bool = False) -> float:

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayesnb.core.arrays import Floats
+from bayesnb.core.arrays import Floats, Mask
 from bayesnb.data.numbers import Block
 from bayesnb.families.base import Context, Parameters
 from bayesnb.families.counts import CountEstimate, CountFamily
+from bayesnb.families.left_out import Cells, quiet
 from bayesnb.families.pictures import Bars, Picture
 from bayesnb.families.repairs import log_cells, pool_absent
 from bayesnb.families.support import Support
@@ -62,6 +63,16 @@ class _BernoulliEstimate(CountEstimate):
         )
         self.absent, self.slopes = log_absent.T.copy(), (log_present - log_absent).T.copy()
         self.shares = self._chances[1]
+
+    def _change(self, cells: Cells, is_gone: Mask) -> Floats:
+        cells = cells._replace(values=np.sign(cells.values))
+        sums, doubt = cells.without(self._sums)
+        new = self._family.estimate(sums, quiet(self.context))
+        after, before = (
+            x.absent[at].T + x.slopes[at].T * cells.values  # type: ignore[index]
+            for x, at in ((new, slice(None)), (self, cells.columns))
+        )
+        return np.where(is_gone, 0, after + doubt) - before  # type: ignore[no-any-return]
 
     def parameters(self, j: int) -> Parameters:
         return Parameters(np.column_stack([p[:, j] for p in self._chances]), [0, 1], True)

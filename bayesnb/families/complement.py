@@ -40,13 +40,12 @@ class complement(multinomial):
 
 
 class _ComplementEstimate(MultinomialEstimate):
-    def __init__(self, family: complement, sums: Sums, context: Context) -> None:
-        everywhere = sums.total.sum(axis=0)
-        outside = everywhere - sums.total
+    _sign = -1
+
+    def _modelled(self, totals: Floats) -> Floats:
+        everywhere = totals.sum(axis=0)
         # Fractional weights do not cancel exactly.
-        outside[outside <= 1e-12 * everywhere] = 0
-        super().__init__(family, Sums(sums.count, outside), context)
-        self.slopes, self._sums = -self.slopes, sums
+        return np.where(everywhere - totals <= 1e-12 * everywhere, 0, everywhere - totals)
 
     def own_shares(self) -> Floats:
         totals = self._sums.total + (self._family.laplace or 0)

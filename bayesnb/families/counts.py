@@ -9,12 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from bayesnb.core.arrays import Floats
+from bayesnb.core.arrays import Floats, Mask
 from bayesnb.core.errors import DataError, Notes, show
 from bayesnb.data.checks.misreads import quoted
 from bayesnb.data.numbers import Block, Numbers
 from bayesnb.data.table import Table
 from bayesnb.families.base import Context, Family, Items, Smoothed
+from bayesnb.families.left_out import Cells, sum_changes
 from bayesnb.families.numeric import Adder, NumericEstimate, sum_counts
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.sums import Sums
@@ -72,6 +73,22 @@ class CountEstimate(NumericEstimate):
     def score(self, block: Block, add: Adder) -> Floats:
         scores = add.dot(self.slopes, self._family.cells(block))
         return scores if self.absent is None else scores + add.observed(self.absent)
+
+    def held_out(self, table: Table, groups: Groups) -> Floats:
+        return self.changes(table.numbers(self.context.names), groups)
+
+    def changes(self, numbers: Numbers, groups: Groups, spare: Floats | None = None) -> Floats:
+        """As `held_out`. A column goes with a row that has it and outweighs its `spare`."""
+
+        def change(cells: Cells) -> Floats:
+            most = np.inf if spare is None else spare[cells.columns]
+            return self._change(cells, (cells.values > 0) & (cells.groups.row_weights() > most))
+
+        return sum_changes(numbers, groups, change, zeros_matter=self.absent is not None)
+
+    @abstractmethod
+    def _change(self, cells: Cells, is_gone: Mask) -> Floats:
+        """In each cell's score, classes by cells, when its row is left out."""
 
     def own_shares(self) -> Floats:
         """How common each column is within each class."""

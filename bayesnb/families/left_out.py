@@ -66,6 +66,10 @@ class Cells(NamedTuple):
         left[own] = less(totals[own], amounts * self.groups.row_weights())
         return left
 
+    def by_row(self, amounts: Floats | Mask) -> Floats:
+        """For each cell, the total of the `amounts` of its row's cells."""
+        return np.bincount(self.rows, amounts).take(self.rows).astype(np.float64)
+
     def without(self, sums: Sums) -> tuple[Sums, Floats]:
         """Each cell's column without it; and 0 for each cell, or NaN where that is unknown."""
         count = self.taken_from(sums.count[:, self.columns], 1.0)

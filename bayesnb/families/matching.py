@@ -21,6 +21,8 @@ def matched_codes(
     """Each row's position in `levels`; -1 if it is missing, unknown or one of the `unseen`."""
     if factor.levels.labels == levels.labels and not unseen.any():
         return factor.codes
+    if len(factor.codes) < len(factor.levels):
+        factor = factor.pruned()
     positions = levels.positions(factor.levels.labels)
     strange = np.append(unseen, True)[positions]
     if strange.any():

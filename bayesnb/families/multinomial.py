@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
+import numpy as np
 import pandas as pd
 
-from bayesnb.core.arrays import Floats
+from bayesnb.core.arrays import Floats, Mask
 from bayesnb.families.base import Context, Estimate, Parameters
 from bayesnb.families.counts import CountEstimate, CountFamily
+from bayesnb.families.left_out import Cells, less, quiet
 from bayesnb.families.pictures import Bars, Picture
 from bayesnb.families.repairs import log_cells, pool_absent, refuse_extreme
 from bayesnb.families.support import Support
@@ -44,17 +47,44 @@ class multinomial(CountFamily):
 
 
 class MultinomialEstimate(CountEstimate):
+    # Whether a count speaks for the class whose share it has, or against it.
+    _sign = 1
+
     def __init__(self, family: multinomial, sums: Sums, context: Context) -> None:
         super().__init__(family, sums, context)
-        totals, laplace = sums.total, family.laplace or 0
-        tokens, whole = totals.sum(axis=1, keepdims=True), replace(context, names=[context.term])
-        self.trials = counted(tokens) + laplace * totals.shape[1]
+        totals, whole = self._modelled(sums.total), replace(context, names=[context.term])
+        tokens, width = totals.sum(axis=1, keepdims=True), totals.shape[1]
+        self.trials = counted(tokens) + (family.laplace or 0) * width
         refuse_extreme(tokens.sum(axis=0), whole)
+        self.shares, logs, self.unseen = self._shares(totals, tokens, width, whole)
+        self.slopes = np.multiply(logs.T, self._sign, order="C")
+
+    def _modelled(self, totals: Floats) -> Floats:
+        """The counts that each class's shares are of, from each class's own."""
+        return totals
+
+    def _shares(
+        self, totals: Floats, tokens: Floats, width: Floats | int, context: Context
+    ) -> tuple[Floats, Floats, Mask]:
+        laplace = self._family.laplace or 0
         if not laplace:
-            tokens, totals = pool_absent(tokens, totals, whole)
-        self.shares = (totals + laplace) / (tokens + laplace * totals.shape[1])
-        log_shares, self.unseen = log_cells(self.shares, tokens, context)
-        self.slopes = log_shares.T.copy()
+            tokens, totals = pool_absent(tokens, totals, context)
+        shares = (totals + laplace) / (tokens + laplace * width)
+        return shares, *log_cells(shares, tokens, context)
+
+    @cached_property
+    def _tokens(self) -> Floats:
+        return self._sums.total.sum(axis=1, keepdims=True)  # type: ignore[no-any-return]
+
+    def _change(self, cells: Cells, is_gone: Mask) -> Floats:
+        before = self._sums.total[:, cells.columns]
+        totals = np.where(is_gone, 0, cells.taken_from(before, cells.values))
+        tokens = less(self._tokens, np.array([cells.by_row(x) for x in before - totals]))
+        left = self._modelled(totals), self._modelled(tokens)
+        width = len(self.slopes) - cells.by_row(is_gone)
+        logs = self._shares(*left, width, quiet(self.context))[1] + 0 * tokens.sum(axis=0)
+        after = np.where(is_gone, 0, self._sign * logs)
+        return (after - self.slopes[cells.columns].T) * cells.values
 
     # Without the multinomial coefficient, which all classes share.
     evidence = Estimate.evidence

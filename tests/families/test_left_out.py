@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.sparse import csr_array
 
 import bayesnb as nb
 from bayesnb.evaluate.held_out import HeldOut
@@ -13,7 +14,7 @@ from tests.support import close
 pytestmark = allow_warnings
 ROWS = 48
 RANDOM = np.random.RandomState(0)
-Y = np.arange(ROWS) % 3
+Y, WEIGHTS = np.arange(ROWS) % 3, 0.7 + np.arange(ROWS) % 4 * 0.9
 
 
 def with_gaps(frame):
@@ -54,13 +55,13 @@ CASES = {
     "declared and smoothed": (DECLARED, {"family": categorical(m=2)}),
     **{
         f"{family}, laplace {laplace}": (COUNTS, {"family": family, "laplace": laplace})
-        for family in ("poisson",)
+        for family in ("poisson", "bernoulli", "multinomial", "complement")
         for laplace in (0, 1)
     },
 }
 
 
-@pytest.mark.parametrize("weights", [None, 0.7 + np.arange(ROWS) % 4 * 0.9], ids=["", "weights"])
+@pytest.mark.parametrize("weights", [None, WEIGHTS], ids=["", "weights"])
 @pytest.mark.parametrize("case", CASES)
 def test_it_equals_refitting_and_refits_few_rows(case, weights, monkeypatch):
     x, options = CASES[case]
@@ -74,6 +75,31 @@ def test_it_equals_refitting_and_refits_few_rows(case, weights, monkeypatch):
         fit = nb.naive_bayes(x[others], Y[others], weights=own, **options)
         tolerance = 0.002 if "kde" in fit.families.values() else 1e-9
         close(got.iloc[[row]], fit.predict(x.iloc[[row]], "raw"), tolerance)
+
+
+@pytest.mark.parametrize("weights", [None, "w"])
+@pytest.mark.parametrize("family", ["multinomial", "bernoulli", "complement"])
+@pytest.mark.parametrize(("term", "laplace"), [("text", 0), ("text", 1), ("text, min_docs=3", 1)])
+def test_a_text_takes_its_rare_words_with_it(term, laplace, family, weights, monkeypatch):
+    words = np.random.RandomState(1).zipf(1.5, (ROWS, 7)) + Y[:, None]
+    texts = [" ".join(f"w{word}" for word in row) for row in words]
+    data = pd.DataFrame({"y": Y, "text": [None, "", *texts[2:]], "w": WEIGHTS})
+    formula, options = f"y ~ words({term})", {"family": family, "laplace": laplace}
+    monkeypatch.setattr(HeldOut, "_add", pytest.fail)
+    got = nb.cross_validate(formula, data, "loo", weights=weights, **options).posterior
+    for row in range(ROWS):
+        fit = nb.naive_bayes(formula, data.drop(row), weights=weights, **options)
+        close(got.iloc[[row]], fit.predict(data.iloc[[row]], "raw"))
+
+
+@pytest.mark.parametrize("family", ["poisson", "bernoulli", "multinomial"])
+def test_a_sparse_matrix_gives_the_same(family):
+    x, trains = COUNTS.fillna(0).to_numpy(), np.arange(ROWS) % 7 > 0
+    results = (
+        nb.cross_validate(z, Y, "loo", family=family, weights=trains * 1.0)
+        for z in (x, csr_array(x))
+    )
+    close(*(result.posterior for result in results))
 
 
 def test_a_condensed_kernel_sample_equals_refitting():

@@ -97,10 +97,10 @@ class Keeper(NamedTuple):
         widest = _WIDEST_IF_FLAT if self.kernel.is_flat else _WIDEST
         return sample.resolution > widest * (sample.bandwidth or inf)
 
-    def for_sums(self, sample: Sample) -> Sample:
+    def for_sums(self, sample: Sample, exact_up_to: int = _LEAST_ROOM) -> Sample:
         """With only the points that its own bandwidth needs."""
         width = (sample.bandwidth or 0) / self._cells_per_bandwidth
-        if len(sample) <= _LEAST_ROOM or self.kernel.is_flat or sample.resolution > width / 4:
+        if len(sample) <= exact_up_to or self.kernel.is_flat or sample.resolution > width / 4:
             return sample
         points: Points = condense(sample.points, width, self._cells_per_bandwidth)
         return Sample(points, sample.bandwidth)

@@ -118,6 +118,9 @@ class KernelSums:
         self, x: Floats, bandwidths: Floats, first: Ints, stop: Ints, closest: Floats | None
     ) -> Floats:
         """Each x's sum over its window; Gaussian terms are taken relative to the `closest`."""
+        if self.kernel.is_flat:
+            running = np.concatenate([[0], self.shares.cumsum()])
+            return (running[stop] - running[first]) / (2 * self.kernel.reach)  # type: ignore[no-any-return]
         sums = np.zeros(len(x))
         (filled,) = (stop > first).nonzero()
         every_size = (stop - first)[filled]

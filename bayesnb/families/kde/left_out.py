@@ -44,7 +44,8 @@ def scores_without(
             )
         else:
             bandwidths = keeper.usual(sd, each.count[k, rows])
-        sums = KernelSums([keeper.for_sums(sample)], kernel, (-inf, inf))
+        # Every row sums over its neighbours, so even a small sample is worth condensing.
+        sums = KernelSums([keeper.for_sums(sample, 512)], kernel, (-inf, inf))
         own[rows] = sums.without(x[rows], removed / sample.points.total(), bandwidths)
         unaffected = np.ones(len(x), dtype=bool)
         unaffected[rows] = False
