@@ -283,16 +283,30 @@ class Fit(Immutable):
         """
         return parameter_table(self._model, level)
 
-    def plot(self, terms: Labels = None, *, prior: bool = False, ax: Where = None) -> Figure:
+    def plot(
+        self,
+        terms: Labels = None,
+        *,
+        data: Frame | None = None,
+        labels: Column | None = None,
+        prior: bool = False,
+        ax: Where = None,
+    ) -> Figure:
         """Draw each term's distribution in each class, and return the matplotlib Figure.
 
         Numbers get densities and factors get bars. `joint`, `lda` and `qda` get an ellipse for
-        each class and pair of columns.
+        each class and pair of columns. A term that is no single distribution, as in `tan` and
+        `auto_bayes`, gets what it adds to the log odds.
 
         Parameters
         ----------
         terms : label or list, optional
-            Which terms, or which columns of ``means``. By default the first 12 panels.
+            Which terms, or which columns of ``means``. By default the 12 strongest: those that
+            on average move the posterior furthest from the prior.
+        data : frame, contingency table or matrix, optional
+            Rows with their classes. Their distribution is drawn under the fitted one.
+        labels : array-like, optional
+            Each row's class, for a model fitted as ``x, y``.
         prior : bool
             Multiply densities and bars by the priors, so that the highest is the best class.
         ax : matplotlib.axes.Axes or a sequence of them, optional
@@ -306,9 +320,9 @@ class Fit(Immutable):
         ('Petal.Width', 3)
         """
         require_matplotlib()
-        from bayesnb.plots.terms import plot_terms
+        from bayesnb.plots.terms.figure import plot_terms
 
-        return plot_terms(self._model, terms, prior, ax)
+        return plot_terms(self._model, terms, prior, data, labels, ax)
 
     def plot_priors(self, *, ax: Where = None) -> Figure:
         """Draw the priors beside the class counts, on a new Figure or the two axes in `ax`.
@@ -321,7 +335,7 @@ class Fit(Immutable):
         ['Prior probability', 'Training count']
         """
         require_matplotlib()
-        from bayesnb.plots.terms import plot_priors
+        from bayesnb.plots.priors import plot_priors
 
         return plot_priors(self._by_class(self._model.priors, "prior"), self.counts, ax)
 

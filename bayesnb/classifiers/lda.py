@@ -203,13 +203,13 @@ class LdaFit(DiscriminantFit):
         'LD1 (99.1% of the trace)'
         """
         require_matplotlib()
-        from bayesnb.plots.evidence import plot_scores
+        from bayesnb.plots.scores import plot_scores
 
-        cases = rows_to_draw(self._model, data, labels)
-        scores = self.scores(cases.table).to_numpy()
+        drawn = rows_to_draw(self._model, data, labels)
+        scores = self.scores(drawn.table).to_numpy()
         complete = ~np.isnan(scores).any(axis=1) & bool(scores.size)
         shares = np.asarray(self.proportion_of_trace)
-        return plot_scores(scores[complete], shares, cases.where(complete), self.counts.index, ax)
+        return plot_scores(scores[complete], shares, drawn.where(complete), self.counts.index, ax)
 
     def _sections(self) -> dict[str, pd.DataFrame]:
         return super()._sections() | {

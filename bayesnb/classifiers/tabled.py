@@ -7,6 +7,7 @@ from typing import Any
 from bayesnb.classifiers.base import Fit
 from bayesnb.core.immutable import ReadOnlyMapping
 from bayesnb.display import html, text
+from bayesnb.display.terms import list_terms
 
 
 class _Tables(ReadOnlyMapping[Any]):
@@ -16,10 +17,12 @@ class _Tables(ReadOnlyMapping[Any]):
         self._fit = fit
 
     def _repr_html_(self) -> str:
-        return html.card("Conditional probabilities", self._fit._tables_html())
+        return html.card(self._fit._tables_title, self._fit._tables_html())
 
 
 class TabledFit(Fit):
+    _tables_title = "Conditional probabilities"
+
     @property
     def tables(self) -> ReadOnlyMapping[Any]:
         """Each term's parameters: a frame with a row for each class, or each class's density."""
@@ -32,11 +35,17 @@ class TabledFit(Fit):
         return ReadOnlyMapping(terms, lambda name: terms[name].family.name)
 
     def _tables_html(self) -> str:
-        return html.term_tables(self.tables, self.families, self.levels)
+        ranking, tables, rest = list_terms(self._model)
+        parts = [html.titled_tables(ranking), html.titled_tables(tables, self.levels)]
+        return "".join(parts + [html.note(f"… and {rest}, in .tables")] * bool(rest))
 
     def _repr_html_(self) -> str:
         return self._html(self._tables_html())
 
     def __repr__(self) -> str:
-        sections = text.term_sections(self.tables, self.families)
+        ranking, tables, rest = list_terms(self._model)
+        sections = [f"{title}:\n{text.frame_text(frame)}" for title, frame in ranking]
+        sections += [f"{self._tables_title}:"]
+        sections += [f"{title}\n{text.frame_text(frame)}" for title, frame in tables]
+        sections += [f"... and {rest}, in .tables"] * bool(rest)
         return text.fit_text(self.title, self.call, self.apriori, sections)

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from html import escape
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,7 @@ from bayesnb.display.palette import look
 
 _RULE = "1px solid rgba(128,128,128,.5)"
 _CELL = "padding:.15em .6em;border:0"
-_LONGEST_LABEL = 80
+_LONGEST_LABEL, _WIDEST = 80, 8
 _SPARK_POINTS = 200
 
 
@@ -52,15 +51,16 @@ def table(
     frame: pd.DataFrame | pd.Series[Any],
     caption: str = "",
     classes: Sequence[Hashable] = (),
-    rows: int = text.SHOWN_ROWS,
-    columns: int = text.SHOWN_COLUMNS,
+    rows: int = text.CORNER_ROWS,
+    columns: int = text.CORNER_COLUMNS,
 ) -> str:
     """The first `rows` and `columns`. A row named for one of `classes` shows its colour."""
     header = isinstance(frame, pd.DataFrame)
     whole = frame if isinstance(frame, pd.DataFrame) else frame.to_frame()
     shown = whole.iloc[:rows, :columns]
     lines = []
-    texts = [_column(shown.iloc[:, j], alike=header) for j in range(shown.shape[1])]
+    write = text.number_writer(shown, 4, ",")
+    texts = [_column(values, write, alike=header) for _, values in shown.items()]
     if header:
         names = [name for name in (whole.index.name, whole.columns.name) if name is not None]
         corner = " \\ ".join(map(str, names)) if names[1:] or not classes else ""
@@ -71,17 +71,13 @@ def table(
         cells = [_cell("th", _swatch(label, classes) + _label(label), "left", "normal")]
         cells += [_cell("td", column[i], align) for column, align in texts]
         lines.append(f'<tr style="background:none">{"".join(cells)}</tr>')
-    left_out = [
-        f"{total - count:,} more {noun}{'s' if total - count > 1 else ''}"
-        for total, count, noun in zip(whole.shape, shown.shape, ("row", "column"), strict=True)
-        if total > count
-    ]
+    left_out = text.left_out(whole, shown)
     style = (
         f"border-collapse:collapse;border-top:{_RULE};border-bottom:{_RULE};margin:0;width:auto;"
         "color:inherit;table-layout:auto;font-variant-numeric:tabular-nums"
     )
     body = f'<table style="{style}">{"".join(lines)}</table>' if whole.size else note("(none)")
-    rest = note(f"… and {' and '.join(left_out)}") if left_out else ""
+    rest = note(f"… and {left_out}") if left_out else ""
     return f'<div style="max-width:100%;overflow-x:auto">{note(caption)}{body}{rest}</div>'
 
 
@@ -91,8 +87,7 @@ def _cell(tag: str, content: str, align: str = "right", weight: str = "") -> str
 
 
 def _label(value: object) -> str:
-    words = str(getattr(value, "__name__", value))
-    return plain(words if len(words) <= _LONGEST_LABEL else f"{words[: _LONGEST_LABEL - 1]}…")
+    return plain(text.label_text(getattr(value, "__name__", value), _LONGEST_LABEL))
 
 
 def _swatch(label: Hashable, classes: Sequence[Hashable]) -> str:
@@ -101,20 +96,15 @@ def _swatch(label: Hashable, classes: Sequence[Hashable]) -> str:
     return f'<span style="color:{look(classes.index(label)).colour}">●</span>&nbsp;'
 
 
-def _column(values: pd.Series[Any], alike: bool) -> tuple[list[str], str]:
+def _column(
+    values: pd.Series[Any], write: Callable[[float], str], alike: bool
+) -> tuple[list[str], str]:
     """The cells and their alignment. If they are `alike`, whole numbers drop their decimals."""
     if values.dtype.kind not in "fiu":
         return ["" if value is None else _label(value) for value in values], "left"
-    known = values.dropna()
-    if values.dtype.kind != "f" or (alike and ((known % 1 == 0) & (known.abs() < 1e15)).all()):
+    if values.dtype.kind != "f" or (alike and text.is_whole(values)):
         return [f"{value:,.0f}".replace("nan", "NaN") for value in values], "right"
-    return list(map(_number, values)), "right"
-
-
-def _number(value: float) -> str:
-    if pd.isna(value):
-        return "NaN"
-    return f"{value:,.4f}" if 1e-3 <= abs(value) < 1e7 or not value else f"{value:.4g}"
+    return list(map(write, values)), "right"
 
 
 def sparkline(x: Floats, y: Floats) -> str:
@@ -130,12 +120,9 @@ def sparkline(x: Floats, y: Floats) -> str:
     )
 
 
-def term_tables(
-    tables: Mapping[Hashable, Any], families: Mapping[Hashable, str], classes: Sequence[Hashable]
+def titled_tables(
+    tables: Iterable[tuple[str, pd.DataFrame]], classes: Sequence[Hashable] = ()
 ) -> str:
-    shown = side_by_side(
-        table(text.as_frame(tables[name]), f"{name} ({families[name]})", classes)
-        for name in islice(tables, text.SHOWN_TERMS)
-    )
-    rest = len(tables) - text.SHOWN_TERMS
-    return shown + (note(f"… and {rest:,} more predictors, in .tables") if rest > 0 else "")
+    """A wide one is turned on its side."""
+    turned = ((title, text.upright(frame, _WIDEST)) for title, frame in tables)
+    return side_by_side(table(x, title, classes, *text.corner(x).shape) for title, x in turned)

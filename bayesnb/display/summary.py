@@ -8,16 +8,15 @@ import io
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from itertools import islice
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-import numpy as np
 import pandas as pd
 from statsmodels.iolib.summary import Summary
 from statsmodels.iolib.table import SimpleTable
 
 from bayesnb.display import text
+from bayesnb.display.terms import Listing, list_terms
 from bayesnb.model.model import Model
 
 _SHOWN_COLUMNS = 6
@@ -112,13 +111,15 @@ def fit_summary(title: str, model: Model, sections: Mapping[str, pd.DataFrame]) 
     """Titled `sections`, if there are any, stand in for the tables of the model's terms."""
     counts = {"count": model.summary.counts, "prior": model.priors}
     classes = pd.DataFrame(counts, model.classes.index())
-    frames = [("Classes", classes), *(sections.items() or _term_frames(model))]
+    ranking, tables, rest = Listing([], [], "") if sections else list_terms(model)
+    frames = [("Classes", classes), *sections.items(), *ranking, *tables]
     summary = _Summary()
-    summary.tables = [_overview(title, model), *(_frame_table(*titled) for titled in frames)]
+    summary.tables = [_overview(title, model, rest)]
+    summary.tables += [table for titled in frames for table in _frame_tables(*titled)]
     return summary
 
 
-def _overview(title: str, model: Model) -> _Table:
+def _overview(title: str, model: Model, rest: str) -> _Table:
     formula, summary = model.spec.formula, model.summary
     families = Counter(term.family.name for term in model.terms.values())
     facts = {
@@ -132,8 +133,8 @@ def _overview(title: str, model: Model) -> _Table:
         facts["Total weight"] = _number(summary.counts.sum())
     if model.spec.method.terms(model.spec) is None:
         facts["Terms"] = ", ".join(f"{count:,} {name}" for name, count in families.items())
-    if len(model.terms) > text.SHOWN_TERMS:
-        facts["Shown"] = f"the first {text.SHOWN_TERMS} terms; tidy() has them all"
+    if rest:
+        facts["Not shown"] = f"{rest}; tidy() has them all"
     rows = [
         ["" if number else f"{name}:", line]
         for name, fact in facts.items()
@@ -144,39 +145,37 @@ def _overview(title: str, model: Model) -> _Table:
     return _Table(title, rows, has_header=False)
 
 
-def _term_frames(model: Model) -> Iterator[tuple[str, pd.DataFrame]]:
-    for name, term in islice(model.terms.items(), text.SHOWN_TERMS):
-        title = f"{_label(name, _LINE_LENGTH)} ({term.family.name})"
-        yield title, text.as_frame(term.table())
+def _frame_tables(title: str, whole: pd.DataFrame) -> Iterator[_Table]:
+    """A wide table is turned on its side or, failing that, continued in another."""
+    if whole.empty:
+        yield _Table(title, [["(no evidence)"]], has_header=False)
+    shown = text.corner(whole := text.upright(whole, _SHOWN_COLUMNS))
+    if rest := text.left_out(whole, shown):
+        title += f" (not shown: {rest})"
+    write = text.number_writer(shown, 4, ",")
+    names = ["", *map(_label, shown.index)]
+    columns = [[_label(name), *_cells(values, write)] for name, values in shown.items()]
+    for start in range(0, len(columns) if shown.size else 0, _SHOWN_COLUMNS):
+        rows = zip(names, *columns[start : start + _SHOWN_COLUMNS], strict=True)
+        yield _Table("(continued)" if start else title, list(map(list, rows)))
 
 
-def _frame_table(title: str, frame: pd.DataFrame) -> _Table:
-    if frame.empty:
-        return _Table(title, [["(no evidence)"]], has_header=False)
-    shown = frame.iloc[: text.SHOWN_ROWS, :_SHOWN_COLUMNS]
-    rows = [["", *map(_label, shown.columns)]]
-    rows += [[_label(label), *map(_number, cells)] for label, *cells in shown.itertuples(name=None)]
-    if hidden := frame.shape[1] - shown.shape[1]:
-        rows = [[*rows[0], f"{hidden:,} more"], *([*row, "..."] for row in rows[1:])]
-    if hidden := len(frame) - len(shown):
-        rows.append([f"{hidden:,} more", *["..."] * (len(rows[0]) - 1)])
-    return _Table(title, rows)
+def _label(label: object) -> str:
+    return text.label_text(label, _LABEL_LENGTH)
 
 
-def _label(label: object, limit: int = _LABEL_LENGTH) -> str:
-    line = "".join(mark if mark.isprintable() else " " for mark in str(label))
-    # Long labels often differ only at their ends.
-    return line if len(line) <= limit else f"{line[: limit - 13]}...{line[-10:]}"
+def _cells(values: pd.Series[Any], write: Callable[[float], str]) -> list[str]:
+    write = _count if text.is_whole(values) else write
+    return [x if isinstance(x, str) else _number(x, write) for x in values]
 
 
-def _number(value: Any) -> str:
-    if isinstance(value, str):
-        return value
-    is_whole = np.isfinite(value) and value % 1 == 0 and abs(value) < 1e15
-    form = "," if is_whole else ".4f" if 0.01 <= abs(value) < 1e9 else ".4g"
-    exact = int(value) if is_whole else float(value)
-    figure = _Figure(format(exact, form))
-    figure.value = exact
+def _count(value: float) -> str:
+    return f"{value:,.15g}" if value % 1 == 0 else f"{value:,.6g}"
+
+
+def _number(value: float, write: Callable[[float], str] = _count) -> str:
+    figure = _Figure(write(value))
+    figure.value = int(value) if float(value).is_integer() else float(value)
     return figure
 
 

@@ -2,32 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
-from itertools import islice
+from collections.abc import Callable, Iterable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-SHOWN_TERMS = 10
-SHOWN_ROWS = 12
-SHOWN_COLUMNS = 10
-_WIDTH = 100
+# A table is shown whole up to this many rows or columns, and cells; past that, only a corner.
+WHOLE_SIDE, _WHOLE_CELLS = 60, 1200
+CORNER_ROWS, CORNER_COLUMNS = 20, 10
+_WIDTH, _LONGEST_LABEL = 100, 48
 
 
 def fit_text(title: str, call: str, apriori: pd.Series[float], sections: list[str]) -> str:
-    priors = frame_text(apriori.to_frame().T, index=False)
+    priors = frame_text(apriori.to_frame("").T, may_turn=False)
     head = [title, f"Call:\n{shortened(call)}", f"A-priori probabilities:\n{priors}"]
     return "\n\n".join(head + sections)
-
-
-def term_sections(tables: Mapping[Hashable, Any], families: Mapping[Hashable, str]) -> list[str]:
-    sections = [
-        f"{name} ({families[name]})\n{frame_text(as_frame(tables[name]))}"
-        for name in islice(tables, SHOWN_TERMS)
-    ]
-    if len(tables) > SHOWN_TERMS:
-        sections.append(f"... and {len(tables) - SHOWN_TERMS:,} more predictors, in .tables")
-    return ["Conditional probabilities:", *sections]
 
 
 def as_frame(table: Any) -> pd.DataFrame:
@@ -38,18 +28,102 @@ def as_frame(table: Any) -> pd.DataFrame:
     return pd.DataFrame(rows, pd.Index(list(table), tupleize_cols=False), ["kernel", "n", "bw"])
 
 
-def frame_text(frame: pd.DataFrame, index: bool = True) -> str:
+def upright(frame: pd.DataFrame, columns: int) -> pd.DataFrame:
+    """Turned, if it has more than `columns` and that makes it narrower."""
+    return frame.T if frame.shape[1] > max(columns, len(frame)) else frame
+
+
+def corner(frame: pd.DataFrame) -> pd.DataFrame:
+    """As much of `frame` as is worth showing."""
+    if max(frame.shape) <= WHOLE_SIDE and frame.size <= _WHOLE_CELLS:
+        return frame
+    return frame.iloc[:CORNER_ROWS, :CORNER_COLUMNS]
+
+
+def left_out(whole: pd.DataFrame, shown: pd.DataFrame) -> str:
+    return " and ".join(
+        f"{total - count:,} more {noun}{'s' if total - count > 1 else ''}"
+        for total, count, noun in zip(whole.shape, shown.shape, ("row", "column"), strict=True)
+        if total > count
+    )
+
+
+def frame_text(frame: pd.DataFrame, may_turn: bool = True) -> str:
+    """A table too wide for the page is turned on its side or, as in R, continued below."""
     if frame.empty:
         return "(no evidence)"
-    return frame.rename_axis(index=None, columns=None).to_string(
-        index=index,
-        max_rows=SHOWN_ROWS,
-        max_cols=SHOWN_COLUMNS,
-        line_width=_WIDTH if index else None,
-        float_format=lambda value: (
-            f"{value:.6f}" if 1e-3 <= abs(value) < 1e7 or not value else f"{value:.6g}"
-        ),
-    )
+    blocks = _blocks(shown := corner(frame))
+    if may_turn and (blocks[1:] or shown is not frame):
+        blocks = _blocks(shown := corner(frame := upright(frame, 0)))
+    rest = left_out(frame, shown)
+    return "\n".join(blocks + [f"... and {rest}"] * bool(rest))
+
+
+def _blocks(frame: pd.DataFrame) -> list[str]:
+    write = number_writer(frame, 6)
+    names = _padded(["", *map(label_text, frame.index)], str.ljust)
+    blocks = [names]
+    for name, values in frame.items():
+        cells = _padded(
+            [
+                label_text(name),
+                *(write(x) if isinstance(x, float) else label_text(x) for x in values),
+            ],
+            str.rjust,
+        )
+        if blocks[-1] is not names and len(blocks[-1][0]) + len(cells[0]) >= _WIDTH:
+            blocks.append(names)
+        blocks[-1] = [f"{a} {b}" if a else b for a, b in zip(blocks[-1], cells, strict=True)]
+    return ["\n".join(lines) for lines in blocks]
+
+
+def _padded(texts: list[str], pad: Any) -> list[str]:
+    width = max(map(len, texts))
+    return [pad(text, width) for text in texts]
+
+
+def number_writer(frame: pd.DataFrame, decimals: int, marks: str = "") -> Callable[[float], str]:
+    """For the cells of `frame`. Small probabilities line up; other small numbers keep digits."""
+    sizes = frame.select_dtypes("number").to_numpy(np.float64, na_value=np.nan)
+    are_shares = np.nanmin(sizes, initial=0) >= 0 and 0.01 < np.nanmax(sizes, initial=0) <= 1
+    least = 10.0**-decimals if are_shares else 1e-3
+
+    def write(value: float) -> str:
+        if pd.isna(value):
+            return "NaN"
+        is_plain = least <= abs(value) < 1e7 or not value
+        return f"{value:{marks}.{decimals}f}" if is_plain else f"{value:.{decimals}g}"
+
+    return write
+
+
+def is_whole(values: pd.Series[Any]) -> bool:
+    """Whether these are numbers that need no decimals."""
+    known = values.dropna()
+    return values.dtype.kind in "fiu" and bool(((known % 1 == 0) & (known.abs() < 1e15)).all())
+
+
+def label_text(label: object, limit: int = _LONGEST_LABEL) -> str:
+    """On one line. Long labels often differ only at their ends, so both are kept."""
+    parts = label if isinstance(label, tuple) else (label,)
+    line = "".join(x if x.isprintable() else " " for x in ", ".join(map(str, parts)))
+    return line if len(line) <= limit else f"{line[: limit - 13]}...{line[-10:]}"
+
+
+def number_texts(values: Iterable[float], least_digits: int = 3) -> list[str]:
+    """With as few digits as tell `values` apart, and thousands marked in all but years."""
+    values = [float(x) + 0.0 for x in values]
+    largest = max(map(abs, values), default=0)
+    for digits in range(least_digits, 16):
+        rounded = [float(f"{x:.{max(digits, len(f'{abs(x):.0f}'[:10]))}g}") for x in values]
+        if len(set(rounded)) >= len({f"{x:.13g}" for x in values}):
+            break
+    if not 1e-4 <= largest < 1e10:
+        return [f"{x:.{digits}g}".replace("e-0", "e-").replace("e+", "e") for x in values]
+    plain = (np.format_float_positional(x, trim="-").partition(".") for x in rounded)
+    if largest < 1e4:
+        return ["".join(parts) for parts in plain]
+    return [f"{float(whole):,.0f}{point}{rest}" for whole, point, rest in plain]
 
 
 def shortened(call: str, limit: int = 300) -> str:

@@ -7,6 +7,7 @@ weight of 1, that is its mutual information with the class.
 from __future__ import annotations
 
 from collections.abc import Hashable
+from math import inf
 
 import numpy as np
 
@@ -19,19 +20,25 @@ _LEAST_EVIDENCE = -15.0
 _NORMAL_POINTS = 128
 
 
+def is_weighted(model: Model) -> bool:
+    return any(term.weight != 1 for term in model.spec.structure or ())
+
+
 def strengths(model: Model) -> dict[Hashable, float]:
     """Each term's strength, the strongest first; equals keep their order."""
     found = {
-        name: strength(term.picture(), model.priors, term.weight) if term.weight else 0.0
+        name: strength(term.picture(), model.priors, term.weight, term.limit)
+        if term.weight
+        else 0.0
         for name, term in model.terms.items()
     }
     return dict(sorted(found.items(), key=lambda item: -round(item[1], 12)))
 
 
-def strength(picture: Picture, priors: Floats, weight: float = 1) -> float:
+def strength(picture: Picture, priors: Floats, weight: float = 1, limit: float = inf) -> float:
     if picture is None:
         return 0.0
-    total = float(cell_strengths(picture, priors, weight).sum())
+    total = float(cell_strengths(picture, priors, weight, limit).sum())
     if isinstance(picture, Bars) and picture.draws and total:
         # Each draw tells the same share of what is still unknown.
         unknown = -float(priors[priors > 0] @ np.log(priors[priors > 0]))
@@ -39,13 +46,15 @@ def strength(picture: Picture, priors: Floats, weight: float = 1) -> float:
     return total
 
 
-def cell_strengths(picture: Picture, priors: Floats, weight: float = 1) -> Floats:
+def cell_strengths(
+    picture: Picture, priors: Floats, weight: float = 1, limit: float = inf
+) -> Floats:
     """What each level, bin or point of the picture adds to its strength."""
     possible = priors > 0
     evidence, shares = _cells(picture, priors, possible)
     if not shares.any():
         return shares
-    evidence = np.maximum(evidence - evidence.max(axis=0), _LEAST_EVIDENCE)
+    evidence = np.maximum(evidence - evidence.max(axis=0), max(-limit, _LEAST_EVIDENCE))
     prior = priors[possible, None]
     ratio = np.exp(weight * evidence)
     ratio /= (prior * ratio).sum(axis=0)

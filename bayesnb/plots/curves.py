@@ -16,11 +16,12 @@ from matplotlib.typing import ColorType
 from bayesnb.core.errors import show, show_all
 from bayesnb.core.types import Where
 from bayesnb.display.palette import COLOURS, NEUTRAL, look
-from bayesnb.plots.canvas import PLAIN, Canvas, brief, describe
+from bayesnb.plots.canvas import Canvas
+from bayesnb.plots.lettering import PLAIN, brief, describe
 
 _KINDS = ("roc", "gains", "precision_recall", "lift")
 _SETS = {"both": _KINDS[:2], "all": _KINDS}
-_PANEL = (4.4, 4.2)
+_PANEL = (3.5, 3.5)
 _REFERENCE, _NAMED = "reference", "named"
 
 
@@ -81,7 +82,7 @@ def plot_roc(
             _deciles(own, curve, style)
             labels = "Tenth of the rows, highest score first", f"Rate of {positive} over the mean"
             describe(own, *labels, f"Decile lift for {positive}")
-    return canvas.figure
+    return canvas.finished()
 
 
 def plot_reliability(table: pd.DataFrame, error: float, style: Style, ax: Where) -> Figure:
@@ -93,7 +94,7 @@ def plot_reliability(table: pd.DataFrame, error: float, style: Style, ax: Where)
     _finish(own, [0, 1], [0, 1], "Calibrated", "upper left")
     subject = "the most probable class" if style.positive is None else brief(style.positive, 20)
     describe(own, "Mean posterior", "Observed rate", f"Reliability for {subject}")
-    return canvas.figure
+    return canvas.finished()
 
 
 def _line(ax: Axes, x: Any, y: Any, style: Style, fact: str = "", **options: Any) -> None:

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from bayesnb.core.arrays import Floats, Ints, Mask
 from bayesnb.core.errors import DataError, Notes, show_all
+from bayesnb.core.types import Column, Frame
 from bayesnb.data.sources import Rows
 from bayesnb.data.table import Table
 from bayesnb.fitting.labelled_rows import in_memory, labelled, reopen
 from bayesnb.fitting.selection import weighing
 from bayesnb.model import posterior
 from bayesnb.model.model import Model
+
+_STRAYS, _MARGIN = 0.01, 0.05
 
 
 class DrawnRows(NamedTuple):
@@ -45,7 +48,25 @@ class DrawnRows(NamedTuple):
         return [f"Incomplete rows not drawn: {count:,}."] if count else []
 
 
-def rows_to_draw(model: Model, data: Any, labels: Any) -> DrawnRows:
+def bulk(values: Floats) -> tuple[float, float]:
+    """The range of `values`, or of all but a few if those would take most of it."""
+    values = values[~np.isnan(values)]
+    low, high = float(values.min()), float(values.max())
+    if len(values) >= 200:
+        inner = np.quantile(values, [_STRAYS, 1 - _STRAYS], method="nearest")
+        reach = float(inner[1] - inner[0])
+        if 0 < reach < (high - low) / 2:
+            return max(low, inner[0] - reach / 5), min(high, inner[1] + reach / 5)
+    return low, high
+
+
+def padded(low: float, high: float) -> tuple[float, float]:
+    """A little more than this range, in proportion, so that units do not matter."""
+    margin = _MARGIN * (high - low or abs(low) or 1)
+    return low - margin, high + margin
+
+
+def rows_to_draw(model: Model, data: Frame, labels: Column | None) -> DrawnRows:
     """Any rows, so the fit's subset does not apply; its weights do, if their column is there."""
     spec = model.spec
     if labels is not None:

@@ -1,4 +1,4 @@
-"""Curves, bars, ellipses and points, each in its class's look."""
+"""Curves, bars, cells, ellipses and points, each in its class's look."""
 
 from __future__ import annotations
 
@@ -7,99 +7,110 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba_array
+from matplotlib.markers import MarkerStyle
+from numpy.typing import ArrayLike
 
 from bayesnb.core.arrays import Floats, Ints
 from bayesnb.display.palette import look
-from bayesnb.plots.canvas import caption
 
 # Past this many classes, fills hide each other and bars are too thin to see.
 FEW_CLASSES = 6
-SHOWN_POINTS = 5000
-# A class that is constant has a peak hundreds of times the others', which would flatten them.
-_TALLEST_PEAK = 25
+SHOWN_POINTS = 2000
 
 
-def curves(ax: Axes, classes: Ints, x: Floats, heights: Floats, **style: Any) -> None:
+def curves(
+    ax: Axes, classes: Ints, x: Floats, heights: Floats, filled: bool = True, **style: Any
+) -> None:
     """`heights` is classes by x."""
     for k, y in zip(classes, heights, strict=True):
         colour, marker, dashes = look(k)
         ax.plot(x, y, color=colour, linestyle=dashes, marker=marker, **{"markersize": 0, **style})
-        if len(classes) <= FEW_CLASSES and not style:
+        if filled and len(classes) <= FEW_CLASSES:
             ax.fill_between(x, y, color=colour, alpha=0.15, linewidth=0)
-    ax.set_ylim(bottom=0, auto=None)
 
 
-def outlines(ax: Axes, classes: Ints, edges: Floats, heights: Floats) -> None:
+def outlines(ax: Axes, classes: Ints, edges: Floats, heights: Floats, filled: bool = True) -> None:
     """Histograms, from `heights` that are classes by bins."""
-    curves(ax, classes, edges.repeat(2), np.pad(heights.repeat(2, axis=1), ((0, 0), (1, 1))))
+    curves(
+        ax, classes, edges.repeat(2), np.pad(heights.repeat(2, axis=1), ((0, 0), (1, 1))), filled
+    )
 
 
-def cut_spike(ax: Axes, heights: Floats) -> None:
-    peaks = np.sort(heights.max(axis=1))
-    peaks = peaks[peaks > 0]
-    jumps = np.flatnonzero(peaks[1:] > _TALLEST_PEAK * peaks[:-1])
-    if len(jumps):
-        ax.set_ylim(0, 2 * peaks[jumps[-1]])
-        caption(ax, f"Cut off: the peak is at {peaks[-1]:.3g}.")
+def bar_places(n_classes: int, n_rows: int) -> Floats:
+    """The middles of grouped bars, classes by rows."""
+    return np.arange(n_rows) - 0.4 + (np.arange(n_classes)[:, None] + 0.5) * 0.8 / n_classes
 
 
 def grouped_bars(ax: Axes, classes: Ints, lengths: Floats) -> None:
-    """`lengths` is classes by rows of the chart. Many classes get dots instead."""
-    rows, thickness = np.arange(lengths.shape[1]), 0.8 / len(classes)
-    for i, (k, own) in enumerate(zip(classes, lengths, strict=True)):
-        colour, marker, _ = look(k)
-        at = rows - 0.4 + (i + 0.5) * thickness
-        if len(classes) <= FEW_CLASSES:
-            ax.barh(at, own, thickness, color=colour)
-        else:
-            ax.plot(own, at, marker, color=colour, markersize=4, clip_on=False)
-    ax.set_xlim(left=0)
+    """`lengths` is classes by rows of the chart."""
+    for k, at, own in zip(classes, bar_places(*lengths.shape), lengths, strict=True):
+        ax.barh(at, own, 0.8 / len(classes), color=look(k).colour)
 
 
 def labelled_bars(
-    ax: Axes, lengths: Any, colours: Sequence[str] | str, texts: Iterable[str]
+    ax: Axes, lengths: Iterable[float], colours: Sequence[str] | str, texts: Iterable[str]
 ) -> None:
+    lengths = list(lengths)
     bars = ax.barh(range(len(lengths)), lengths, 0.7, color=colours)
     ax.bar_label(bars, list(texts), padding=3, fontsize="small")
-    ax.margins(x=0.18)
+    ax.margins(x=0.2)
 
 
-def ellipse(ax: Axes, k: int, mean: Floats, covariance: Floats) -> None:
+def class_colours(classes: Ints) -> Floats:
+    """Red, green, blue and opacity for each of `classes`."""
+    return to_rgba_array([look(k).colour for k in [*range(classes.max() + 1), -1]])[classes]
+
+
+def cells(ax: Axes, colours: Floats, opacity: ArrayLike, **placing: Any) -> None:
+    """An image, rows by columns, of `colours` that let the background through."""
+    pixels = np.empty((*np.shape(opacity), 4))
+    pixels[..., :3], pixels[..., 3] = colours[..., :3], opacity
+    ax.imshow(pixels, aspect="auto", interpolation="nearest", **placing)
+    ax.spines[:].set_visible(True)
+
+
+def ellipse(ax: Axes, k: int, mean: Floats, covariance: Floats, filled: bool = True) -> None:
     """The mean of a bivariate normal, and the contour that holds 95% of it."""
     colour, marker, dashes = look(k)
     angles = np.linspace(0, 2 * np.pi, 121)
-    circle = np.sqrt(-2 * np.log(0.05)) * np.array([np.cos(angles), np.sin(angles)])
-    x, y = mean[:, None] + np.linalg.cholesky(covariance) @ circle
-    ax.plot(x, y, color=colour, linestyle=dashes)
-    ax.fill(x, y, color=colour, alpha=0.12, linewidth=0)
-    ax.plot(*mean, marker=marker, color=colour)
+    sds = np.sqrt(covariance.diagonal())
+    lag = np.arccos(np.clip(covariance[0, 1] / (sds.prod() or 1), -1, 1))
+    x, y = mean[:, None] + np.sqrt(-2 * np.log(0.05)) * sds[:, None] * np.cos(
+        [angles, angles - lag]
+    )
+    ax.plot(x, y, color=colour, linestyle=dashes, zorder=4)
+    if filled:
+        ax.fill(x, y, color=colour, alpha=0.12, linewidth=0)
+    ax.plot(*mean, marker=marker, color=colour, markeredgecolor=ax.get_facecolor(), zorder=5)
 
 
-def some_rows(count: int) -> Ints:
-    """The rows to draw: all, or the same random few thousand each time."""
-    if count <= SHOWN_POINTS:
-        return np.arange(count)
-    return np.sort(np.random.default_rng(0).choice(count, SHOWN_POINTS, replace=False))
+def some_rows(count: int, most: int = SHOWN_POINTS) -> Ints:
+    """The same random rows each time, shuffled so that no class is drawn over the others."""
+    return np.random.default_rng(0).choice(count, min(count, most), replace=False)
 
 
 def points(ax: Axes, x: Floats, y: Floats, classes: Ints, areas: Floats) -> None:
-    for k in np.unique(classes):
-        colour, marker, _ = look(k)
-        own = classes == k
-        edge: dict[str, Any] = {"edgecolors": ax.get_facecolor(), "linewidths": 0.4}
-        ax.scatter(x[own], y[own], areas[own], color=colour, marker=marker, zorder=3, **edge)
+    crowded = len(x) > 400
+    style: dict[str, Any] = {"edgecolors": ax.get_facecolor(), "linewidths": 0 if crowded else 0.4}
+    drawn = ax.scatter(
+        x, y, areas, class_colours(classes), alpha=1 - 0.2 * crowded, zorder=3, **style
+    )
+    markers = {k: MarkerStyle(look(k).marker) for k in np.unique(classes)}
+    shapes = {k: x.get_path().transformed(x.get_transform()) for k, x in markers.items()}
+    drawn.set_paths([shapes[k] for k in classes])
 
 
 def point_areas(rows: Ints, weights: Floats | None) -> Floats:
-    areas = np.full(len(rows), np.clip(400 / np.sqrt(len(rows)), 6, 28))
+    areas = np.full(len(rows), np.clip(360 / np.sqrt(len(rows)), 8, 28))
     if weights is None or not np.ptp(weights):
         return areas
-    return areas * np.maximum(8 * weights[rows] / weights.max(), 0.25)  # type: ignore[no-any-return]
+    return np.multiply(areas, np.maximum(8 * weights[rows] / weights.max(), 0.25))
 
 
-def about_points(count: int, weights: Floats | None) -> list[str]:
+def about_points(count: int, weights: Floats | None, most: int = SHOWN_POINTS) -> list[str]:
     sentences = {
         "Larger points weigh more.": weights is not None and np.ptp(weights) > 0,
-        f"A random {SHOWN_POINTS:,} rows are drawn.": count > SHOWN_POINTS,
+        f"A random {most:,} rows are drawn.": count > most,
     }
     return [sentence for sentence, applies in sentences.items() if applies]

@@ -11,12 +11,12 @@ from bayesnb.core.arrays import Floats
 from bayesnb.core.errors import DataError, Notes
 from bayesnb.families.base import Family
 from bayesnb.model.model import Model
-from bayesnb.plots.drawn_rows import DrawnRows
-from bayesnb.plots.regions.grid import cell_centres, crossed, families_of, padded, verdicts
-from bayesnb.plots.scene import Ruler, Scene
+from bayesnb.plots.drawn_rows import DrawnRows, bulk, padded
+from bayesnb.plots.regions.grid import cell_centres, crossed, families_of, verdicts
+from bayesnb.plots.regions.scene import Ruler, Scene
 
 
-def component_scene(model: Model, cases: DrawnRows, cells: int, notes: Notes) -> Scene:
+def component_scene(model: Model, drawn: DrawnRows, cells: int, notes: Notes) -> Scene:
     families = families_of(model)
     names = [
         name
@@ -27,14 +27,18 @@ def component_scene(model: Model, cases: DrawnRows, cells: int, notes: Notes) ->
     if len(names) < 2:
         raise DataError("pca=True needs two numeric predictors or more. Name x and y instead.")
     remedy = "Draw fewer rows, or name x and y."
-    limits.enforce(len(names) * len(cases.actual), limits.TABLE_CELLS, "cells to rotate", remedy)
-    cases = cases.where(~cases.table.incomplete(names))
-    wrong = cases.misclassified(model, notes)
-    columns = cases.table.numbers(names).read().values
+    limits.enforce(len(names) * len(drawn.actual), limits.TABLE_CELLS, "cells to rotate", remedy)
+    drawn = drawn.where(~drawn.table.incomplete(names))
+    wrong = drawn.misclassified(model, notes)
+    columns = drawn.table.numbers(names).read().values
     columns = np.array([_onto_plane(families[n], x) for n, x in zip(names, columns, strict=True)])
-    centre, loadings, scores, shares = _components(columns, cases.weights)
+    centre, loadings, scores, shares = _components(columns, drawn.weights)
     rulers = [
-        Ruler(f"PC{j + 1} ({shares[j]:.0%} of the variance)", cell_centres(*padded(x), cells), x)
+        Ruler(
+            f"PC{j + 1} ({shares[j]:.0%} of the variance)",
+            cell_centres(*padded(*bulk(x)), cells),
+            x,
+        )
         for j, x in enumerate(scores)
     ]
     grid = np.array(crossed(rulers[0].centres, rulers[1].centres))
@@ -47,13 +51,13 @@ def component_scene(model: Model, cases: DrawnRows, cells: int, notes: Notes) ->
         rulers[0],
         rulers[1],
         verdicts(model, cells * cells, known, len(names)),
-        cases.actual,
+        drawn.actual,
         wrong,
-        cases.weights,
-        cases.error(wrong),
+        drawn.weights,
+        drawn.error(wrong),
         model.classes.index(model.spec.formula.response_name),
         np.flatnonzero(model.present),
-        _description([families[name] for name in names], len(families)) + cases.left_out(),
+        _description([families[name] for name in names], len(families)) + drawn.left_out(),
     )
 
 

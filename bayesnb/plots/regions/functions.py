@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from numbers import Integral
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from bayesnb.classifiers.base import Fit
-from bayesnb.classifiers.listed import result_class
+from bayesnb.classifiers.listed import MethodLike, result_class
 from bayesnb.core.errors import DataError, Notes, show
+from bayesnb.core.types import Column, FormulaOrX, Frame, Where
 from bayesnb.fitting.labelled_rows import in_memory, labelled
 from bayesnb.fitting.train import fit_spec, prepare
 from bayesnb.plots import require_matplotlib
@@ -25,29 +26,32 @@ _MOST_CELLS = 2000
 
 def plot_regions(
     fit: Fit,
-    data: Any,
+    data: Frame,
     x: Hashable = None,
     y: Hashable = None,
     *,
     pca: bool = False,
-    labels: Any = None,
+    labels: Column | None = None,
     cells: int = 300,
+    points: bool = True,
+    rings: bool = True,
     legend: bool = True,
-    ax: Any = None,
+    ax: Where = None,
 ) -> Figure:
     """Draw a fit's decision regions, shaded by posterior, under the rows of `data`.
 
     Other predictors are marginalised out, so the regions, the rings around misclassified rows and
     the error rate all belong to the classifier that sees `x` and `y` alone. The caption adds the
-    whole model's error rate. Anything outside a family's support is left blank.
+    whole model's error rate. Anything outside a family's support is left blank. A column of a few
+    whole numbers, such as 0 and 1, has a cell for each.
 
     Parameters
     ----------
     fit : Fit
-        From `naive_bayes`, `lda` or `qda`.
+        From any classifier.
     data : frame, contingency table or matrix
         Training or test rows, with their classes. The fit's weights column counts, if it is
-        there. At most 5,000 rows are drawn; the error rate is of all.
+        there. At most 2,000 rows are drawn; the error rate is of all.
     x, y : label, optional
         A column, or a term such as ``"log(income)"`` or ``"Class:Sex"``; numbers or factors. By
         default the first two predictors.
@@ -58,6 +62,10 @@ def plot_regions(
         Each row's class, for a model fitted as ``x, y``.
     cells : int
         The number of grid cells along each axis.
+    points : bool
+        Whether to draw the rows.
+    rings : bool
+        Whether to ring those that are misclassified. Past 60, a sample that do not touch is.
     legend : bool
         Whether to draw the legend.
     ax : matplotlib.axes.Axes, optional
@@ -78,6 +86,7 @@ def plot_regions(
     """
     require_matplotlib()
     from bayesnb.plots.regions.drawing import plot_scene
+    from bayesnb.plots.regions.points import Overlay
 
     if not isinstance(fit, Fit):
         raise TypeError(f"Call plot_regions(fit, data); got a {type(fit).__name__} as fit.")
@@ -85,26 +94,28 @@ def plot_regions(
         raise ValueError("With pca=True the axes are principal components: leave out x and y.")
     _check_cells(cells)
     model, notes = fit._model, Notes()
-    cases = rows_to_draw(model, data, labels)
+    drawn = rows_to_draw(model, data, labels)
     if pca:
-        scene = component_scene(model, cases, cells, notes)
+        scene = component_scene(model, drawn, cells, notes)
     else:
-        plane = Plane(model, cases, *choose_axes(model, x, y))
+        plane = Plane(model, drawn, *choose_axes(model, x, y))
         others = plane.about_others(notes)
         scene = plane.scene(cells)
         scene = scene._replace(notes=others + scene.notes)
     notes.emit()
-    return plot_scene(scene, legend, ax)
+    return plot_scene(scene, Overlay(points, rings), legend, ax)
 
 
 def partimat(
-    formula: Any,
-    data: Any,
-    method: Any = "naive_bayes",
+    formula: FormulaOrX,
+    data: Frame,
+    method: MethodLike = "naive_bayes",
     *,
     cells: int = 150,
-    ax: Any = None,
-    **fit_options: Any,
+    points: bool = True,
+    rings: bool = True,
+    ax: Where = None,
+    **fit_options: object,
 ) -> Figure:
     """Draw the regions of the classifier fitted to each pair of predictors, as klaR does.
 
@@ -116,6 +127,8 @@ def partimat(
         The classifier, or its name; "naiveBayes" is accepted too. klaR's default is "lda".
     cells : int
         The number of grid cells along each axis.
+    points, rings : bool
+        As for `plot_regions`. A panel draws at most 600 rows.
     ax : sequence of matplotlib.axes.Axes, optional
         One for each pair.
     **fit_options
@@ -134,6 +147,7 @@ def partimat(
     """
     require_matplotlib()
     from bayesnb.plots.regions.drawing import plot_matrix
+    from bayesnb.plots.regions.points import Overlay
 
     _check_cells(cells)
     notes = Notes()
@@ -149,12 +163,12 @@ def partimat(
     scenes = []
     for pair in ((x, y) for i, y in enumerate(shown) for x in shown[:i]):
         model = whole or fit_spec(spec.only(pair), source, notes)
-        cases = as_drawn(model, labelled(model.spec, given))
-        scenes.append(Plane(model, cases, *pair).scene(cells))
+        drawn = as_drawn(model, labelled(model.spec, given))
+        scenes.append(Plane(model, drawn, *pair).scene(cells))
     notes.emit()
     among = f" of the first {len(shown)} of {len(variables):,}" if variables != shown else " of"
-    heading = f"{spec.method.name} on each pair{among} predictors, with training errors"
-    return plot_matrix(scenes, len(shown) - 1, heading, ax)
+    heading = f"{spec.method.name} on each pair{among} predictors, with training errors."
+    return plot_matrix(scenes, Overlay(points, rings, len(scenes) > 1), len(shown) - 1, heading, ax)
 
 
 def _check_cells(cells: object) -> None:

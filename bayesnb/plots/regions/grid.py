@@ -15,17 +15,9 @@ from bayesnb.data.containers import as_table
 from bayesnb.families.base import Family
 from bayesnb.model import posterior
 from bayesnb.model.model import Model
-from bayesnb.plots.scene import Verdicts
+from bayesnb.plots.regions.scene import Verdicts
 
-_MARGIN = 0.05
 _BATCH_CELLS = 1 << 22
-
-
-def padded(values: Floats) -> tuple[float, float]:
-    """A little more than the range of `values`, in proportion, so that units do not matter."""
-    low, high = float(values.min()), float(values.max())
-    margin = _MARGIN * (high - low or abs(low) or 1)
-    return low - margin, high + margin
 
 
 def cell_centres(low: float, high: float, cells: int) -> Floats:

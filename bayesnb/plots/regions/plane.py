@@ -15,15 +15,15 @@ from bayesnb.data.columns import Factor
 from bayesnb.data.containers import as_table
 from bayesnb.model.model import Model
 from bayesnb.plots.drawn_rows import DrawnRows
-from bayesnb.plots.regions.axes import Axis, read_axis
+from bayesnb.plots.regions.axis import Axis, read_axis
 from bayesnb.plots.regions.grid import cell_centres, crossed, families_of, verdicts
-from bayesnb.plots.scene import Scene, Verdicts
+from bayesnb.plots.regions.scene import Scene, Verdicts
 
 
 class Plane:
     """Each axis is a variable of the model, or a column that variables are computed from."""
 
-    def __init__(self, model: Model, cases: DrawnRows, x: Hashable, y: Hashable) -> None:
+    def __init__(self, model: Model, drawn: DrawnRows, x: Hashable, y: Hashable) -> None:
         self._model, self._formula, families = model, model.spec.formula, families_of(model)
         names = [x, y]
         self._families = {
@@ -32,18 +32,18 @@ class Plane:
             if name in names or set(self._formula.columns_behind(name)) <= set(names)
         }
         self._others = [family for name, family in families.items() if name not in self._families]
-        axes = [self._axis(name, cases, list(families)) for name in names]
-        drawn = ~np.isnan(axes[0].positions + axes[1].positions)
-        self.cases = cases.where(drawn)
-        self._axes = [replace(axis, positions=axis.positions[drawn]) for axis in axes]
+        axes = [self._axis(name, drawn, list(families)) for name in names]
+        complete = ~np.isnan(axes[0].positions + axes[1].positions)
+        self.drawn = drawn.where(complete)
+        self._axes = [replace(axis, positions=axis.positions[complete]) for axis in axes]
 
-    def _axis(self, name: Hashable, cases: DrawnRows, variables: list[Hashable]) -> Axis:
+    def _axis(self, name: Hashable, drawn: DrawnRows, variables: list[Hashable]) -> Axis:
         def uses(variable: Hashable) -> bool:
             return variable == name or name in self._formula.columns_behind(variable)
 
         fed = {variable: family for variable, family in self._families.items() if uses(variable)}
         if fed:
-            return read_axis(name, cases.table, self._formula, fed)
+            return read_axis(name, drawn.table, self._formula, fed)
         for variable in filter(uses, variables):
             raise DataError(
                 f"{show(name)} enters the model only through {show(variable)}, which needs a "
@@ -94,35 +94,37 @@ class Plane:
         centres = []
         for along, (axis, at) in enumerate(zip(self._axes, trial, strict=True)):
             usable = inside.any(axis=along)
-            reach = np.concatenate([at[usable], axis.positions])
+            reach = np.concatenate([at[usable], axis.positions.clip(*axis.span())])
             centres.append(at if usable.all() else cell_centres(reach.min(), reach.max(), cells))
         return centres
 
     def scene(self, cells: int) -> Scene:
-        model, cases, (x, y) = self._model, self.cases, self._axes
+        model, drawn, (x, y) = self._model, self.drawn, self._axes
         centres = self._centres(cells)
-        wrong = self._verdicts(x.positions, y.positions).best != cases.actual
+        wrong = self._verdicts(x.positions, y.positions).best != drawn.actual
         return Scene(
             x.ruler(centres[0]),
             y.ruler(centres[1]),
             self._verdicts(*self._points(centres)),
-            cases.actual,
+            drawn.actual,
             wrong,
-            cases.weights,
-            cases.error(wrong),
+            drawn.weights,
+            drawn.error(wrong),
             model.classes.index(self._formula.response_name),
             np.flatnonzero(model.present),
-            cases.left_out(),
+            drawn.left_out(),
         )
 
     def about_others(self, notes: Notes) -> list[str]:
         """What became of the other predictors. Scoring the rows in full also checks them."""
-        error = self.cases.error(self.cases.misclassified(self._model, notes))
+        error = self.drawn.error(self.drawn.misclassified(self._model, notes))
         if not self._others:
             return []
         # The counts of one multinomial are not independent, so no margin can be taken.
         counted = not all(family.has_margins for family in self._others)
-        fate = "left out, counts as 0" if counted else "marginalised out"
+        # Nor of terms that were weighed together, or that depend on each other.
+        fate = "left out" if self._model.spec.structure else "marginalised out"
+        fate = "left out, counts as 0" if counted else fate
         subject = f"{len(self._others):,} other predictors are"
         subject, them = (subject, "them") if self._others[1:] else ("other predictor is", "it")
         return [f"The {subject} {fate}; with {them} the error rate is {error:.1%}."]

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
-from typing import NamedTuple
+from collections.abc import Hashable, Sequence
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -16,8 +16,22 @@ class Ruler(NamedTuple):
     label: Hashable
     centres: Floats
     positions: Floats
-    levels: pd.Index | None = None
+    labels: Sequence[Hashable] | None = None
     is_discrete: bool = False
+
+    def ends(self) -> tuple[float, float]:
+        half = (self.centres[1] - self.centres[0]) / 2
+        return self.centres[0] - half, self.centres[-1] + half
+
+    def limits(self) -> tuple[float, float]:
+        """Where the support stops the grid short, they leave room for the points on its edge."""
+        low, high = self.ends()
+        room = 0 if self.is_discrete else 0.02 * (high - low)
+        first, last = self.positions.min(), self.positions.max()
+        return (
+            min(low, first - room) if first >= low - room else low,
+            max(high, last + room) if last <= high + room else high,
+        )
 
 
 class Verdicts(NamedTuple):
@@ -38,6 +52,6 @@ class Scene(NamedTuple):
     wrong: Mask
     weights: Floats | None
     error: float
-    classes: pd.Index
+    classes: pd.Index[Any]
     present: Ints
     notes: list[str]

@@ -1,0 +1,1 @@
+"""`fit.plot`: what a model has learned of each term."""

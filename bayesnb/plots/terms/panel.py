@@ -1,0 +1,83 @@
+"""What the panels of `fit.plot` share: classes, titles, the choice of levels, and the legend."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from bayesnb.core.arrays import Floats, Ints
+from bayesnb.model.model import Model
+from bayesnb.model.strength import is_weighted
+from bayesnb.model.term import FittedTerm
+from bayesnb.plots import marks
+from bayesnb.plots.keys import Key, class_keys
+from bayesnb.plots.lettering import brief, describe, subtitle
+from bayesnb.plots.terms.observed import Observed
+from bayesnb.plots.ticks import rows_with_room
+
+_MOST_LEVELS, _MOST_BARS = 20, 64
+
+
+@dataclass
+class Sheet:
+    """`titled` panels have their names on top; a lone panel's name labels its axis."""
+
+    model: Model
+    prior: bool
+    observed: Observed | None
+    titled: bool
+    can_grow: bool
+    # What the panels have drawn so far that the legend must explain.
+    coloured: set[str] = field(default_factory=set)
+    explained: dict[object, Key] = field(default_factory=dict)
+
+    def keys(self) -> list[Key]:
+        classes = np.flatnonzero(self.model.present)
+        lines, markers = "lines" in self.coloured, "markers" in self.coloured
+        keys = class_keys(self.model.class_index, classes, lines, markers) if self.coloured else []
+        return [*keys, *self.explained.values()]
+
+
+class Panel:
+    """Of the classes that have rows."""
+
+    def __init__(self, sheet: Sheet, ax: Axes, term: FittedTerm) -> None:
+        self.sheet, self.ax, self.term, self.observed = sheet, ax, term, sheet.observed
+        self.classes: Ints = np.flatnonzero(sheet.model.present)
+        self.priors: Floats = sheet.model.priors
+        self.is_crowded = len(self.classes) > marks.FEW_CLASSES
+        self.notes = [f"weight {term.weight:.2g}"] if is_weighted(sheet.model) else []
+
+    def uses(self, mark: str) -> None:
+        """Record that classes are told apart by "lines", "markers" or "patches" in their looks."""
+        self.sheet.coloured.add(mark)
+
+    def explain(self, *key: object) -> None:
+        self.sheet.explained[key[1]] = key  # type: ignore[assignment]
+
+    def room(self, bars: int = 1) -> int:
+        """How many levels can be named, if each has so many bars."""
+        most = min(_MOST_LEVELS, _MOST_BARS // bars)
+        return most if self.sheet.can_grow else max(min(most, rows_with_room(self.ax) - 1), 3)
+
+    def describe(self, x: object, y: object, name: Hashable = None) -> None:
+        """An axis whose label is None shows the term's values."""
+        name = brief(self.term.name if name is None else name, 64)
+        name += f" | {brief(', '.join(map(str, self.term.given)))}" * bool(self.term.given)
+        notes = "; ".join(self.notes)
+        notes = notes[:1].upper() + notes[1:]
+        if self.sheet.titled:
+            describe(self.ax, x or "", y or "", name, weight="bold")
+            if notes:
+                subtitle(self.ax, notes)
+        else:
+            labels = (name if label is None else label for label in (x, y))
+            describe(self.ax, *labels, title=notes, size="small")
+
+
+def strongest_cells(strengths: Floats, count: int) -> Ints:
+    """The positions of the strongest, in their own order."""
+    return np.sort(np.argsort(-strengths, kind="stable")[:count])
