@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, ClassVar
 
 from bayesnb.classifiers.base import Fit
 from bayesnb.core.immutable import ReadOnlyMapping
@@ -17,11 +17,11 @@ class _Tables(ReadOnlyMapping[Any]):
         self._fit = fit
 
     def _repr_html_(self) -> str:
-        return html.card(self._fit._tables_title, self._fit._tables_html())
+        return html.card(self._fit.tables_title, self._fit._tables_html())
 
 
 class TabledFit(Fit):
-    _tables_title = "Conditional probabilities"
+    tables_title: ClassVar[str] = "Conditional probabilities"
 
     @property
     def tables(self) -> ReadOnlyMapping[Any]:
@@ -45,7 +45,7 @@ class TabledFit(Fit):
     def __repr__(self) -> str:
         ranking, tables, rest = list_terms(self._model)
         sections = [f"{title}:\n{text.frame_text(frame)}" for title, frame in ranking]
-        sections += [f"{self._tables_title}:"]
+        sections += [f"{self.tables_title}:"]
         sections += [f"{title}\n{text.frame_text(frame)}" for title, frame in tables]
         sections += [f"... and {rest}, in .tables"] * bool(rest)
         return text.fit_text(self.title, self.call, self.apriori, sections)

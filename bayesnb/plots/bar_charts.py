@@ -5,12 +5,12 @@ from __future__ import annotations
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 
 from bayesnb.core.types import Where
 from bayesnb.display.palette import NEUTRAL, look
 from bayesnb.plots import marks
 from bayesnb.plots.canvas import Canvas
-from bayesnb.plots.keys import class_keys
 from bayesnb.plots.lettering import brief, describe, ink
 from bayesnb.plots.ticks import name_rows
 
@@ -27,7 +27,9 @@ def plot_log_odds(
     labels, values = zip(*rows, ("Total", odds.sum()), strict=True)
     canvas = Canvas(ax, size=(4.4, 0.5 + 0.26 * len(values)))
     (own,), names = canvas.axes, [brief(posterior.index[k], 24) for k in pair]
-    colours = [look(pair[0] if value >= 0 else pair[1]).colour for value in values]
+    first, second = (look(k).colour for k in pair)
+    sides = first, NEUTRAL if second == first else second
+    colours = [sides[value < 0] for value in map(float, values)]
     texts = (
         f"{value:+,.{2 if abs(value) < 100 else 0}f}".replace("-", "\N{MINUS SIGN}")
         for value in values
@@ -39,7 +41,9 @@ def plot_log_odds(
     name_rows(own, labels, limit=72)
     chances = [f"{name} {posterior.iloc[k]:.3g}" for name, k in zip(names, pair, strict=True)]
     describe(own, f"Log odds, {names[0]} to {names[1]}", title=f"Posterior: {', '.join(chances)}")
-    canvas.legend(class_keys(posterior.index, pair), "Favours")
+    canvas.legend(
+        [(Patch(color=x), posterior.index[k]) for x, k in zip(sides, pair, strict=True)], "Favours"
+    )
     return canvas.finished()
 
 

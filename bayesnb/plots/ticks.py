@@ -18,6 +18,7 @@ from bayesnb.plots.lettering import PLAIN, brief, size_of, width_of
 
 # In multiples of the font's size: the room for a row, a slanted label, and between two labels.
 _LINE, _SLANTED, _GAP = 1.25, 1.7, 0.7
+_ALL_NAMED = 24
 
 
 def _font(axis: Axis) -> FontProperties:
@@ -138,7 +139,7 @@ def name_rows(ax: Axes, labels: Sequence[object], limit: int = 32) -> None:
 def name_cells(axis: Axis, side: Side) -> None:
     """Cells lie at 0, 1, ... A number is labelled at the edges between its cells."""
     if side.edges is None or len(side.edges) < 3:
-        name_ticks(axis, side.labels, limit=22, may_skip=side.ordered)
+        name_ticks(axis, side.labels, limit=22, may_skip=len(side.labels) > _ALL_NAMED)
         return
     edges, bins = np.flatnonzero(np.isfinite(side.edges)), len(side.edges) - 1
     texts = [*map(Formatter.fix_minus, number_texts(side.edges[edges])), *side.labels[bins:]]

@@ -89,7 +89,8 @@ def test_csv_holds_no_formula_and_whole_numbers():
 
 
 @pytest.mark.parametrize(
-    ("family", "note"), [("bernoulli", "the first 10 terms"), ("multinomial", "49,994 more")]
+    ("family", "note"),
+    [("bernoulli", "49,990 more terms"), ("multinomial", "20 of 50,000 columns")],
 )
 def test_wide_models_are_short(family, note):
     text = nb.naive_bayes(*words(50_000), family=family, laplace=1).summary().as_text()
@@ -100,7 +101,7 @@ def test_wide_models_are_short(family, note):
 
 def test_many_classes_are_cut_short():
     fit = nb.naive_bayes({"x": np.arange(600.0)}, np.arange(600) % 200)
-    assert fit.summary().as_text().count("188 more") == 2
+    assert fit.summary().as_text().count("180 more rows") == 2
 
 
 def test_lda_shows_its_discriminants():

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 
 from bayesnb.core.types import Where
-from bayesnb.display.palette import COLOURS, look
+from bayesnb.display.palette import DISTINCT_COLOURS, look
 from bayesnb.plots import marks
 from bayesnb.plots.canvas import Canvas
 from bayesnb.plots.keys import Key, Ramp, class_keys
@@ -59,7 +59,7 @@ def _draw(ax: Axes, scene: Scene, overlay: Overlay) -> None:
             name_ticks(axis, ruler.labels, limit=22, may_skip=len(ruler.labels) > _NAMED_LEVELS)
     ax.set(xlim=scene.x.limits(), ylim=scene.y.limits())
     overlay.draw(ax, scene)
-    if len(scene.classes) > len(COLOURS):
+    if len(scene.classes) > DISTINCT_COLOURS:
         _name_regions(ax, scene)
     weights = np.ones(len(scene.wrong)) if scene.weights is None else scene.weights
     counts = f"{weights[scene.wrong].sum():,.10g} of {weights.sum():,.10g}"
