@@ -141,9 +141,11 @@ def naive_bayes(
         Weigh each term, and offset each class, so that posteriors can be believed where predictors
         depend on each other. The tables stay as they are; see `term_weights`.
     weights : str or array-like, optional
-        Frequencies: a column's name, or a value for each row.
+        Frequencies, so that 3 is three rows: a column's name, or a value for each row. A class of
+        several rows must weigh more than 1. A Series, here or as `y` or `subset`, must have the
+        data's index.
     subset : str or array-like of bool, optional
-        The rows to use: an expression such as ``"Year < 2005"``, or a mask.
+        The rows to use: an expression such as ``"Year < 2005"``, a mask, or an Index of row labels.
     na_action : {"pass", "omit", "fail"}
         Skip missing cells, drop incomplete rows, or refuse them.
     feature_names : sequence, optional
