@@ -9,16 +9,18 @@ from bayesnb.classifiers.naive_bayes import NaiveBayesFit, naive_bayes
 from bayesnb.classifiers.rda import RdaFit, rda
 from bayesnb.classifiers.tan import TanFit, tan
 from bayesnb.core.errors import BayesnbWarning, DataError
-from bayesnb.evaluate.assumptions import check_assumptions
+from bayesnb.evaluate.assumptions.check import check_assumptions
+from bayesnb.evaluate.assumptions.report import Assumptions
 from bayesnb.evaluate.compare import compare
 from bayesnb.evaluate.confusion import ConfusionMatrix, confusion_matrix
-from bayesnb.evaluate.cross_validation import CrossValidation, cross_validate
+from bayesnb.evaluate.cross_validation import cross_validate
 from bayesnb.evaluate.decisions import classify
-from bayesnb.evaluate.findings import Assumptions
 from bayesnb.evaluate.importance import importance
 from bayesnb.evaluate.reliability import Reliability, reliability
-from bayesnb.evaluate.roc import Roc, roc
+from bayesnb.evaluate.roc import roc
+from bayesnb.evaluate.roc_result import Roc
 from bayesnb.evaluate.tuning import Tuning, tune
+from bayesnb.evaluate.validation_result import CrossValidation
 from bayesnb.families.kde.density import Density
 from bayesnb.loading import _unpickle as _unpickle
 from bayesnb.loading import load

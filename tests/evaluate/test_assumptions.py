@@ -93,15 +93,11 @@ def test_dependence_is_within_classes_and_signs_do_not_cancel():
     assert not only_pair("y ~ a + free", apart)["flagged"]
 
 
-def test_each_remedy_is_a_term_that_removes_its_finding():
+def test_remedies_do_not_overlap_and_each_term_removes_its_finding():
     data = related().rename(columns={"a": "a 1"})
     found = check("y ~ .", data).dependence.query("flagged")
-    assert set(found["remedy"]) == {
-        "joint(`a 1`, b)",
-        "f:g",
-        *(f"cut({number}, 4):{factor}" for number in ("`a 1`", "b") for factor in "fg"),
-    }
-    for remedy in found["remedy"]:
+    assert set(found["remedy"]) == {"joint(`a 1`, b)", "f:g", "calibrate=True"}
+    for remedy in ("joint(`a 1`, b)", "f:g"):
         after = check(f"y ~ {remedy} + free", data).dependence
         assert len(after)
         assert not after["flagged"].any()
@@ -122,7 +118,7 @@ def test_a_copy_is_found_among_many_levels_and_rare_words():
     data["word"] = (random.random(4000) < 0.03).astype(int)
     data = data.assign(g=data["f"], same=data["word"])
     found = check("y ~ .", data, family="bernoulli").dependence.query("flagged")
-    assert set(found["remedy"]) == {"f:g", "I(word > 0):I(same > 0)"}
+    assert set(found["remedy"]) == {"calibrate=True", "I(word > 0):I(same > 0)"}
     close(found["effect"], [1, 1])
 
 
@@ -149,12 +145,12 @@ def test_remedies_for_shape():
         found = check(formula, data, **options).normality.query("flagged")
         return dict(zip(found["predictor"], found["remedy"], strict=True))
 
-    assert remedies("y ~ skewed + humps + b") == {
-        "skewed": "family={'skewed': 'lognormal'} or kernel=True",
-        "humps": "kernel=True",
+    assert remedies("y ~ skewed + humps") == {
+        "skewed": "family={'skewed': 'lognormal'}",
+        "humps": "family={'humps': 'kde'}",
     }
-    assert remedies("y ~ humps", family="gaussian") == {"humps": "family={'humps': 'kde'}"}
-    assert remedies("y ~ joint(skewed, b)") == {"skewed": "take logs"}
+    assert remedies("y ~ skewed + b") == {"skewed": "joint(log(skewed), b)"}
+    assert remedies("y ~ joint(skewed, b)") == {"skewed": "log(skewed)"}
     assert remedies("y ~ log(skewed)") == remedies("y ~ skewed", family="lognormal") == {}
     assert remedies("y ~ humps", kernel=True) == {}
 

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from bayesnb.core import limits
 from bayesnb.core.errors import DataError, Notes, show_all
+from bayesnb.data.columns import Kind
 from bayesnb.data.sources import Rows
+from bayesnb.families.base import Family
 from bayesnb.fitting.labelled_rows import in_memory, reopen
 from bayesnb.fitting.selection import training_rows
 from bayesnb.model.model import Model
@@ -16,9 +18,41 @@ from bayesnb.summaries.groups import Groups
 PREDICTORS = 100
 
 
+class Predictor(NamedTuple):
+    """`spanning` is the name of its term, if that spans columns."""
+
+    name: Hashable
+    family: Family
+    kind: Kind
+    spanning: Hashable
+
+    @property
+    def is_number(self) -> bool:
+        return self.kind == "number" and self.family.support.reads != "label"
+
+    @property
+    def has_density(self) -> bool:
+        is_measure = self.family.support.reads == "measure" and not self.family.has_empty_cells
+        return self.is_number and is_measure
+
+
 def chosen_predictors(
     model: Model, given: Sequence[Hashable] | None, notes: Notes
-) -> list[Hashable]:
+) -> list[Predictor]:
+    terms = ((name, model.term_of.get(name)) for name in _chosen_names(model, given, notes))
+    return [
+        Predictor(
+            name,
+            term.family,
+            model.summary.kinds[name],
+            term.name if term.family.spans_columns else None,
+        )
+        for name, term in terms
+        if term is not None
+    ]
+
+
+def _chosen_names(model: Model, given: Sequence[Hashable] | None, notes: Notes) -> list[Hashable]:
     variables = model.spec.formula.variables
     if given is None:
         if len(variables) > PREDICTORS:

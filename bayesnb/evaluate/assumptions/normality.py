@@ -14,7 +14,7 @@ from bayesnb.summaries.points import Points
 _FEWEST = 8
 
 
-class Shape(NamedTuple):
+class Departure(NamedTuple):
     n: int
     skewness: float = nan
     effect: float = nan
@@ -22,18 +22,18 @@ class Shape(NamedTuple):
     p_value: float = nan
 
 
-def shape_of(values: Floats) -> Shape:
+def departure_of(values: Floats) -> Departure:
     """Anderson and Darling's test, with `distance_from_normal` as its effect size."""
     from statsmodels.stats.diagnostic import normal_ad
 
     if len(values) < _FEWEST or values.min() == values.max():
-        return Shape(len(values))
+        return Departure(len(values))
     scores = _standardized(values)
     # A far outlier has a tail probability of 0, and then the statistic is rightly infinite.
     with np.errstate(divide="ignore"):
         statistic, p_value = normal_ad(scores)
     skewness = float(np.mean(scores * scores * scores) / np.mean(scores * scores) ** 1.5)
-    return Shape(len(values), skewness, distance_from_normal(values), statistic, float(p_value))
+    return Departure(len(values), skewness, distance_from_normal(values), statistic, float(p_value))
 
 
 def distance_from_normal(values: Floats) -> float:

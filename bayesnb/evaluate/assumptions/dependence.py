@@ -13,7 +13,7 @@ import numpy as np
 
 from bayesnb.core import parallel
 from bayesnb.core.arrays import Floats, Ints, Mask
-from bayesnb.evaluate.class_samples import ClassSample
+from bayesnb.evaluate.assumptions.samples import ClassSample
 
 LEVELS = 12
 # A number with this share of its rows at one value is too lumpy for a test of ranks.

@@ -13,6 +13,7 @@ from bayesnb.summaries.groups import Groups
 
 ROWS = 100_000
 CLASSES = 100
+_THIN_ROWS = 10_000
 
 
 class ClassSample(NamedTuple):
@@ -22,6 +23,10 @@ class ClassSample(NamedTuple):
     size: int
     total: float
     columns: dict[Hashable, np.ndarray[Any, Any]]
+
+    def known(self, name: Hashable) -> np.ndarray[Any, Any]:
+        values = self.columns[name]
+        return values[~np.isnan(values) if values.dtype.kind == "f" else values >= 0]
 
 
 def class_samples(rows: Rows, is_number: Mapping[Hashable, bool]) -> list[ClassSample]:
@@ -50,6 +55,19 @@ def class_samples(rows: Rows, is_number: Mapping[Hashable, bool]) -> list[ClassS
         )
         for (k, _), pick, end in zip(runs, picks, ends, strict=True)
     ]
+
+
+def thinned(samples: list[ClassSample]) -> list[ClassSample]:
+    """Few enough rows to fit many models to; a small class keeps more than its share."""
+    total, random = sum(sample.total for sample in samples), np.random.default_rng(0)
+
+    def thin(sample: ClassSample) -> ClassSample:
+        size = round(_THIN_ROWS * max(sample.total / total, 0.5 / len(samples)))
+        rows = np.sort(random.permutation(sample.size)[:size])
+        columns = {name: values[rows] for name, values in sample.columns.items()}
+        return sample._replace(size=len(rows), columns=columns)
+
+    return list(map(thin, samples))
 
 
 def _draw(rows: Ints, weights: Floats | None, limit: int, random: np.random.Generator) -> Ints:

@@ -4,22 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from bayesnb.classifiers.base import Fit
 from bayesnb.core.errors import Notes
-from bayesnb.evaluate import remedies
-from bayesnb.evaluate.class_samples import ClassSample, class_samples
-from bayesnb.evaluate.dependence import association
-from bayesnb.evaluate.findings import Assumptions
-from bayesnb.evaluate.fitted_rows import chosen_predictors, rows_as_fitted
-from bayesnb.evaluate.normality import Shape, distance_from_normal, shape_of
-from bayesnb.evaluate.remedies import Predictor
+from bayesnb.core.types import Column, Frame
+from bayesnb.data.sources import Rows
+from bayesnb.evaluate.assumptions.checked_rows import Predictor, chosen_predictors, rows_as_fitted
+from bayesnb.evaluate.assumptions.dependence import association
+from bayesnb.evaluate.assumptions.draft import Draft, row_arguments
+from bayesnb.evaluate.assumptions.normality import Departure, departure_of
+from bayesnb.evaluate.assumptions.remedies import Remedies
+from bayesnb.evaluate.assumptions.report import Assumptions
+from bayesnb.evaluate.assumptions.samples import ClassSample, class_samples, thinned
+from bayesnb.evaluate.assumptions.shapes import Shape, recognise
 from bayesnb.families.base import number_option
-from bayesnb.model.spec import Spec
+from bayesnb.families.listed import as_family
 
 # By how many of the pair are numbers.
 _MEASURES = ("Cramer's V", "rank correlation ratio", "rank correlation")
@@ -27,11 +29,11 @@ _MEASURES = ("Cramer's V", "rank correlation ratio", "rank correlation")
 
 def check_assumptions(
     fit: Fit,
-    data: Any,
-    y: Any = None,
+    data: Frame,
+    y: Column | None = None,
     *,
-    weights: Any = None,
-    subset: Any = None,
+    weights: Column | None = None,
+    subset: Column | None = None,
     predictors: Sequence[Hashable] | None = None,
     alpha: float = 0.05,
     min_dependence: float = 0.2,
@@ -39,7 +41,8 @@ def check_assumptions(
 ) -> Assumptions:
     """Find predictors that depend on each other within classes, or are not normal there.
 
-    A finding is both significant and large enough to matter, and names its remedy.
+    A finding is both significant and large enough to matter, and names its remedy. The result's
+    ``suggestion`` gathers those that lower the cross-validated log loss.
 
     Each pair is tested in each class, on the rows that have both, and the chi-squared statistics
     are added up: Spearman's for two numbers, Kruskal and Wallis's for a number and a factor, and
@@ -81,7 +84,7 @@ def check_assumptions(
     >>> iris = nb.datasets.iris()
     >>> checks = nb.check_assumptions(nb.naive_bayes("Species ~ .", iris), iris)
     >>> checks.dependence["remedy"][0]
-    'joint(Sepal.Length, Petal.Length)'
+    'joint(Sepal.Length, Sepal.Width, Petal.Length, Petal.Width)'
     >>> checks.normality.query("flagged")[["predictor", "class", "skewness"]].round(2)
          predictor   class  skewness
     0  Petal.Width  setosa      1.22
@@ -93,11 +96,18 @@ def check_assumptions(
     number_option("min_dependence", min_dependence)
     number_option("min_distance", min_distance)
     model, notes = fit._model, Notes()
-    chosen = remedies.describe(model, chosen_predictors(model, predictors, notes))
+    chosen = chosen_predictors(model, predictors, notes)
     rows = rows_as_fitted(model, data, y, weights, subset, notes)
     samples = class_samples(rows, {x.name: x.is_number for x in chosen})
     dependence = _dependence(samples, chosen, alpha, min_dependence)
-    normality = _normality(samples, chosen, model.spec, alpha, min_distance)
+    normality = _normality(samples, chosen, alpha, min_distance)
+    few = thinned(samples)
+    shapes = {x.name: _shape(x.name, few, rows, min_distance) for x in chosen if x.has_density}
+    remedies = Remedies(Draft.of(model), chosen, shapes, few, dependence, normality)
+    normality.insert(3, "shape", [shapes[name].name for name in normality["predictor"]])
+    _advise(dependence, ["first", "second"], remedies.for_pair)
+    _advise(normality, ["predictor"], remedies.for_shape)
+    arrays = {k: v for k, v in (("weights", weights), ("subset", subset)) if v is not None}
     used = sum(sample.size for sample in samples)
     total = round(rows.table.n_rows if rows.weights is None else rows.weights.sum())
     is_whole = total - used <= (0 if rows.weights is None else len(samples) / 2)
@@ -105,7 +115,7 @@ def check_assumptions(
     if len(chosen) < len(model.spec.formula.variables):
         scope += f" and {len(chosen):,} of {len(model.spec.formula.variables):,} predictors"
     notes.emit()
-    return Assumptions(dependence, normality, scope)
+    return Assumptions(dependence, normality, scope, remedies, row_arguments(model) | arrays)
 
 
 def _dependence(
@@ -126,49 +136,46 @@ def _dependence(
     for name, matrix in association(samples)._asdict().items():
         table[name] = np.array([matrix[at] for at in places], int if name in ("n", "df") else float)
     table["p_value"] = chdtrc(table["df"].to_numpy(), table["statistic"].to_numpy())
-    return _judged(table, alpha, least, lambda row: remedies.for_dependence(*pairs[row]))
+    return _judged(table, alpha, least)
 
 
 def _normality(
-    samples: list[ClassSample],
-    chosen: list[Predictor],
-    spec: Spec,
-    alpha: float,
-    least: float,
+    samples: list[ClassSample], chosen: list[Predictor], alpha: float, least: float
 ) -> pd.DataFrame:
-    normal = [x for x in chosen if x.is_number and x.family.assumes_normal]
-    records, advice = [], []
-    for predictor in normal:
-        columns = [sample.columns[predictor.name] for sample in samples]
-        columns = [values[~np.isnan(values)] for values in columns]
-        is_positive = all((values > 0).all() for values in columns)
-        if predictor.family.assumes_normal == "logs":
-            columns, is_positive = list(map(np.log, columns)), False
-        shapes = list(map(shape_of, columns))
-        logs_are_normal = is_positive and all(
-            distance_from_normal(np.log(values)) < max(least, shape.effect / 2)
-            for values, shape in zip(columns, shapes, strict=True)
-            if shape.p_value < alpha
-        )
-        advice += [remedies.for_shape(predictor, logs_are_normal, spec)] * len(samples)
-        records += [
-            (predictor.name, sample.label, predictor.family.name, *shape)
-            for sample, shape in zip(samples, shapes, strict=True)
-        ]
-    table = pd.DataFrame(records, columns=["predictor", "class", "family", *Shape._fields])
-    return _judged(table, alpha, least, advice.__getitem__)
+    def departure(predictor: Predictor, sample: ClassSample) -> Departure:
+        values = sample.known(predictor.name)
+        return departure_of(np.log(values) if predictor.family.assumes_normal == "logs" else values)
+
+    records = [
+        (x.name, sample.label, x.family.name, *departure(x, sample))
+        for x in chosen
+        if x.has_density and x.family.assumes_normal
+        for sample in samples
+    ]
+    table = pd.DataFrame(records, columns=["predictor", "class", "family", *Departure._fields])
+    return _judged(table, alpha, least)
 
 
-def _judged(
-    table: pd.DataFrame, alpha: float, least: float, remedy: Callable[[int], str]
-) -> pd.DataFrame:
-    """With adjusted p-values, and the findings flagged, given a remedy and put first."""
+def _shape(name: Hashable, samples: list[ClassSample], rows: Rows, least: float) -> Shape:
+    def admits(family: str) -> bool:
+        values = rows.table.numbers([name]).read().values
+        return not (np.abs(as_family(family).support.nearest(values) - values) > 0).any()
+
+    return recognise([sample.known(name) for sample in samples], least, admits)
+
+
+def _advise(table: pd.DataFrame, keys: list[str], remedy: Callable[..., str]) -> None:
+    rows = table[["flagged", *keys]].itertuples(index=False)
+    table["remedy"] = [remedy(*names) if flagged else "" for flagged, *names in rows]
+
+
+def _judged(table: pd.DataFrame, alpha: float, least: float) -> pd.DataFrame:
+    """With adjusted p-values, and the findings flagged and put first."""
     from statsmodels.stats.multitest import multipletests
 
     adjusted = table["p_value"].to_numpy(dtype=np.float64, copy=True)
     if (tested := ~np.isnan(adjusted)).any():
         adjusted[tested] = multipletests(adjusted[tested], method="holm")[1]
     flagged = (adjusted < alpha) & (table["effect"].to_numpy(dtype=np.float64) >= least)
-    advice = [remedy(row) if found else "" for row, found in enumerate(flagged)]
-    table = table.assign(p_adjusted=adjusted, flagged=flagged, remedy=advice)
+    table = table.assign(p_adjusted=adjusted, flagged=flagged)
     return table.sort_values(["flagged", "effect"], ascending=False, ignore_index=True)

@@ -1,0 +1,1 @@
+"""Tests of what a fit assumes, and a model that assumes less."""
