@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from collections.abc import Callable, Hashable
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from bayesnb.classifiers.base import Fit
-from bayesnb.classifiers.discriminant import qda
-from bayesnb.classifiers.lda import lda
-from bayesnb.classifiers.naive_bayes import naive_bayes
+from bayesnb.classifiers.listed import CLASSIFIERS, MethodLike, result_class
 from bayesnb.core.arrays import Floats
 from bayesnb.core.errors import DataError, show, show_all
+from bayesnb.core.types import Bandwidth, Column, Frame, KernelName, NaAction, PriorLike
 from bayesnb.data.containers import as_table
-from bayesnb.families.base import Family
+from bayesnb.families.listed import FamilyLike
 
 try:
     from sklearn.base import BaseEstimator, ClassifierMixin
@@ -35,14 +34,9 @@ except ImportError as error:
     ) from error
 
 if TYPE_CHECKING:
-    from scipy.sparse import sparray, spmatrix
     from typing_extensions import Self
 
 __all__ = ["BayesClassifier"]
-
-Features: TypeAlias = "pd.DataFrame | ArrayLike | sparray | spmatrix"
-
-_METHODS: dict[str, Callable[..., Fit]] = {"naive_bayes": naive_bayes, "lda": lda, "qda": qda}
 
 
 class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -57,7 +51,7 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         The columns of an array are called x0, x1, ... here.
     method : str or function
         The name of one of bayesnb's classifiers, or a function that is called like one.
-    prior, kernel, laplace, bw, adjust, family, na_action : optional
+    prior, kernel, laplace, bw, adjust, family, calibrate, pairs, root, gamma, lambda_, na_action : optional
         The options of `method`; None leaves one at that method's default. A `prior` given as a
         sequence is in the order of `classes_`.
 
@@ -87,15 +81,20 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def __init__(
         self,
         formula: str | None = None,
-        method: str | Callable[..., Fit] = "naive_bayes",
+        method: MethodLike = "naive_bayes",
         *,
-        prior: str | Mapping[Any, float] | Sequence[float] | None = None,
-        kernel: bool | str | None = None,
+        prior: PriorLike = None,
+        kernel: bool | KernelName | None = None,
         laplace: float | None = None,
-        bw: str | float | None = None,
+        bw: Bandwidth | None = None,
         adjust: float | None = None,
-        family: str | Family | Mapping[Any, str | Family] | None = None,
-        na_action: str | None = None,
+        family: FamilyLike = None,
+        calibrate: bool | None = None,
+        pairs: bool | None = None,
+        root: Hashable = None,
+        gamma: float | None = None,
+        lambda_: float | None = None,
+        na_action: NaAction | None = None,
     ) -> None:
         self.formula = formula
         self.method = method
@@ -105,19 +104,24 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.bw = bw
         self.adjust = adjust
         self.family = family
+        self.calibrate = calibrate
+        self.pairs = pairs
+        self.root = root
+        self.gamma = gamma
+        self.lambda_ = lambda_
         self.na_action = na_action
 
-    def fit(self, X: Features, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+    def fit(self, X: Frame, y: Column, sample_weight: Column | None = None) -> Self:
         """Fit afresh. Weights are frequencies; if they sum to 1 they are rescaled to average 1."""
         vars(self).pop("result_", None)
         return self._learn(X, y, None, sample_weight)
 
     def partial_fit(
         self,
-        X: Features,
-        y: ArrayLike,
-        classes: ArrayLike | None = None,
-        sample_weight: ArrayLike | None = None,
+        X: Frame,
+        y: Column,
+        classes: Column | None = None,
+        sample_weight: Column | None = None,
     ) -> Self:
         """Add rows, as `Fit.update` does. The first call needs `classes`: all that will occur."""
         if not self.__sklearn_is_fitted__():
@@ -127,22 +131,22 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise ValueError(f"classes must stay as they were: {show_all(self.classes_)}.")
         return self._learn(X, y, classes, sample_weight)
 
-    def predict(self, X: Features) -> NDArray[Any]:
+    def predict(self, X: Frame) -> NDArray[Any]:
         """The most probable class of each row."""
         x = self._new_rows(X)
         return self.classes_.take(self.result_.predict(x).cat.codes.to_numpy())
 
-    def predict_proba(self, X: Features) -> Floats:
+    def predict_proba(self, X: Frame) -> Floats:
         """Posteriors, with a column for each of `classes_`."""
         x = self._new_rows(X)
         return self.result_.predict(x, "raw").to_numpy(copy=True)
 
-    def predict_log_proba(self, X: Features) -> Floats:
+    def predict_log_proba(self, X: Frame) -> Floats:
         """Their logs."""
         x = self._new_rows(X)
         return self.result_.predict(x, "log").to_numpy(copy=True)
 
-    def _learn(self, X: Features, y: Any, classes: Any, sample_weight: Any) -> Self:
+    def _learn(self, X: Frame, y: Any, classes: Any, sample_weight: Any) -> Self:
         is_first = not self.__sklearn_is_fitted__()
         x, labels = self._read(X, y, is_first), column_or_1d(y, warn=True)
         check_consistent_length(x, labels)
@@ -172,9 +176,8 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _method(self) -> Callable[..., Fit]:
         if callable(self.method):
             return self.method
-        if self.method not in _METHODS:
-            raise ValueError(f"method is one of {show_all(_METHODS)}; not {show(self.method)}.")
-        return _METHODS[self.method]
+        wanted = result_class(self.method)
+        return next(function for function, result in CLASSIFIERS.items() if result is wanted)
 
     def _right_side(self) -> str:
         if not (isinstance(self.formula, str) and self.formula.lstrip().startswith("~")):
@@ -183,7 +186,7 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             )
         return self.formula
 
-    def _new_rows(self, X: Features) -> Any:
+    def _new_rows(self, X: Frame) -> Any:
         check_is_fitted(self)
         return self._read(X, "no_validation", False)
 
@@ -205,6 +208,7 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return as_table(X).to_frame().set_axis(self._columns, axis=1)
 
     def __sklearn_is_fitted__(self) -> bool:
+        # Left to guess, scikit-learn would take lambda_ for a fitted attribute.
         return hasattr(self, "result_")
 
     def __sklearn_tags__(self) -> Tags:
@@ -214,7 +218,7 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return tags
 
 
-def _frequencies(sample_weight: ArrayLike | None) -> Any:
+def _frequencies(sample_weight: Column | None) -> Any:
     if sample_weight is None:
         return None
     weights = check_array(sample_weight, dtype=np.float64, ensure_2d=False)

@@ -68,7 +68,7 @@ def test_a_family_must_suit_the_rows_outside_the_sample_too():
 
 @pytest.mark.parametrize(
     ("name", "response"),
-    [("vehicle", "Class"), ("house_votes84", "Class"), ("glass", "Type"), ("crabs", "sp")],
+    [("vehicle", "Class"), ("house_votes84", "Class"), ("glass", "type"), ("crabs", "sp")],
 )
 def test_it_lowers_held_out_log_loss_on_real_data(name, response):
     data = reference_data(name)
