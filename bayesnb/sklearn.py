@@ -51,7 +51,7 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         The columns of an array are called x0, x1, ... here.
     method : str or function
         The name of one of bayesnb's classifiers, or a function that is called like one.
-    prior, kernel, laplace, bw, adjust, family, calibrate, pairs, root, gamma, lambda_, na_action : optional
+    prior, kernel, laplace, bw, adjust, family, calibrate, pairs, root, gamma, lambda_, na_action
         The options of `method`; None leaves one at that method's default. A `prior` given as a
         sequence is in the order of `classes_`.
 

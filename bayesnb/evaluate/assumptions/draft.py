@@ -37,6 +37,8 @@ class Draft:
     logged: frozenset[Hashable]
     families: Mapping[Hashable, str | Family]
     options: Mapping[str, Any]
+    # In a linear model's products, one term's coding depends on which others are there.
+    has_products: bool
 
     @staticmethod
     def of(model: Model) -> Draft:
@@ -55,13 +57,14 @@ class Draft:
         return Draft(
             method,
             formula.response and formula.response.text,
-            {name: str(name) if name in formula.computed else quoted(name) for name in names},
+            {x: str(formula.term_of(x)) if x in formula.computed else quoted(x) for x in names},
             frozenset(name for name in names if kinds[name] == "number"),
             tuple(dict.fromkeys(groups.get(name, (name,)) for name in names)),
             frozenset(groups),
             frozenset(),
             families,
             given,
+            bool(formula.origins),
         )
 
     def with_options(self, **options: object) -> Draft:
@@ -99,9 +102,8 @@ class Draft:
         """If `renamed`, the variables are columns whose names are their `spelling`."""
         found = dict(self.options)
         if self.response is not None:
-            found = {
-                "formula": f"{self.response} ~ {' + '.join(map(self.text, self.terms))}"
-            } | found
+            right = " + ".join(dict.fromkeys(map(self.text, self.terms)))
+            found = {"formula": f"{self.response} ~ {right}"} | found
         if not self.families:
             return found
         alone = {x[0]: self.families[x[0]] for x in self.terms if len(x) == 1}

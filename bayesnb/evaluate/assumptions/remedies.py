@@ -48,7 +48,9 @@ class Remedies:
         }
         as_logs = {x.name for x in chosen if x.family.assumes_normal == "logs"}
         self._logs = as_logs | {name for name in failed if shapes[name] == SKEWED}
-        self._in_place = self._logs & spanning if draft.response else set()
+        self._in_place = (
+            self._logs & spanning if draft.response and not draft.has_products else set()
+        )
         self._joints: list[Group] = []
         self._pairs: list[Group] = []
         self._is_dependent = bool(len(found := dependence[dependence["flagged"]]))
