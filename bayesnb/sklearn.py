@@ -113,7 +113,7 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Frame, y: Column, sample_weight: Column | None = None) -> Self:
         """Fit afresh. Weights are frequencies; if they sum to 1 they are rescaled to average 1."""
-        vars(self).pop("result_", None)
+        self.__dict__.pop("result_", None)
         return self._learn(X, y, None, sample_weight)
 
     def partial_fit(
@@ -127,24 +127,26 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if not self.__sklearn_is_fitted__():
             if classes is None:
                 raise ValueError("classes must be passed on the first call to partial_fit.")
-        elif classes is not None and not np.array_equal(np.unique(classes), self.classes_):
+        elif classes is not None and not np.array_equal(
+            np.unique(np.asarray(classes)), self.classes_
+        ):
             raise ValueError(f"classes must stay as they were: {show_all(self.classes_)}.")
         return self._learn(X, y, classes, sample_weight)
 
     def predict(self, X: Frame) -> NDArray[Any]:
         """The most probable class of each row."""
         x = self._new_rows(X)
-        return self.classes_.take(self.result_.predict(x).cat.codes.to_numpy())
+        return np.asarray(self.classes_[self.result_.predict(x).cat.codes.to_numpy()])
 
     def predict_proba(self, X: Frame) -> Floats:
         """Posteriors, with a column for each of `classes_`."""
         x = self._new_rows(X)
-        return self.result_.predict(x, "raw").to_numpy(copy=True)
+        return np.array(self.result_.predict(x, "raw"))
 
     def predict_log_proba(self, X: Frame) -> Floats:
         """Their logs."""
         x = self._new_rows(X)
-        return self.result_.predict(x, "log").to_numpy(copy=True)
+        return np.array(self.result_.predict(x, "log"))
 
     def _learn(self, X: Frame, y: Any, classes: Any, sample_weight: Any) -> Self:
         is_first = not self.__sklearn_is_fitted__()

@@ -35,7 +35,15 @@ def test_column_names_are_checked_as_scikit_learn_does():
 @pytest.mark.parametrize("formula", [None, "~ x + log(z) + f"])
 @pytest.mark.parametrize(
     ("method", "options"),
-    [("naive_bayes", {"laplace": 2, "kernel": True}), ("lda", {}), ("qda", {"prior": "uniform"})],
+    [
+        ("naive_bayes", {"laplace": 2, "kernel": True}),
+        ("naive_bayes", {"calibrate": True}),
+        ("auto_bayes", {"pairs": False}),
+        ("tan", {"root": "f"}),
+        ("lda", {}),
+        ("qda", {"prior": "uniform"}),
+        ("rda", {"gamma": 0.1, "lambda_": 0.5}),
+    ],
 )
 def test_it_answers_as_the_fit_does_in_numpys_order(method, options, formula, holder):
     model = BayesClassifier(formula, method, **options).fit(holder(X), Y, DATA["n"] + 1)

@@ -75,7 +75,7 @@ def compare(
 def _error_of_areas(a: Roc, b: Roc) -> float:
     ours, theirs = a._rows, b._rows
     if not (
-        _same_rows(ours.index, theirs.index)
+        _same_rows(ours.labels, theirs.labels)
         and all(map(np.array_equal, ours.sides, theirs.sides))
         and np.array_equal(ours.points.masses(), theirs.points.masses())
     ):
@@ -100,7 +100,8 @@ def _gaps(a: CrossValidation, b: CrossValidation, metric: MetricLike) -> pd.Seri
             "The cross-validations are not paired: they need the same rows in the same order, "
             "with the same classes and weights."
         )
-    if not np.array_equal(*([x.codes for x in one._partitions] for one in (a, b))):
+    first, second = ([x.codes for x in one._partitions] for one in (a, b))
+    if not np.array_equal(first, second):
         raise DataError(
             "The cross-validations are not paired: their folds differ. Give both the same seed, "
             "or give the second folds=first.folds."

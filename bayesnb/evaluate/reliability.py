@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from numbers import Integral
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -151,11 +151,12 @@ def reliability(
     2    397       1.00      0.94
     """
     check_level(level)
-    stated, classes = posteriors, None
-    if positive is None or np.shape(posteriors)[1:] not in ((), (1,)):
+    stated: Any = posteriors
+    classes = None
+    if positive is None or np.shape(stated)[1:] not in ((), (1,)):
         matrix, classes = read_posteriors(posteriors, "posteriors", missing=True)
         chosen = matrix.argmax(axis=1) if positive is None else find_positive(positive, classes)
-        stated = pd.Series(matrix[np.arange(len(matrix)), chosen], posteriors.index)  # type: ignore[union-attr]
+        stated = pd.Series(matrix[np.arange(len(matrix)), chosen], stated.index)
     values, truth, frequencies, _ = read_outcomes(
         "posteriors", stated, read_numbers, actual, weights
     )

@@ -51,10 +51,16 @@ class Partition(NamedTuple):
 class Resampling:
     """Draws its partitions once, so that every model that asks for them gets the same."""
 
+    _repeats: int
+    _seed: Seed
+    leaves_one_out: bool
+    chooses_rows: bool
+    is_carets: bool
+
     def __init__(self, folds: FoldsLike, repeats: int, seed: Seed) -> None:
-        if not isinstance(repeats, Integral) or repeats < 1:
+        if not isinstance(repeats, int | np.integer) or repeats < 1:
             raise ValueError(f"repeats is a whole number, 1 or more; not {show(repeats)}.")
-        if repeats > 1 and not isinstance(folds, Integral):
+        if repeats > 1 and not isinstance(folds, int | np.integer):
             raise ValueError(
                 "repeats draws the folds afresh, so folds must be a number. Or give a splitter "
                 "that repeats, or a frame with a column of folds for each repeat."
@@ -63,6 +69,7 @@ class Resampling:
         self._repeats, self._seed = repeats, seed
         self._drawn: tuple[Factor, list[Partition]] | None = None
         self.leaves_one_out = isinstance(folds, str)
+        self.is_carets = isinstance(folds, pd.DataFrame) or isinstance(seed, DrawsFolds)
         # Otherwise they are given for the rows as the user has them.
         self.chooses_rows = isinstance(folds, str | Integral | Splitter)
 

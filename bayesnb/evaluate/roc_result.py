@@ -36,7 +36,7 @@ class Scored(NamedTuple):
     points: Points
     sides: tuple[Mask, Mask]
     incomplete: Mask
-    index: pd.Index
+    labels: pd.Index
 
 
 class Roc(Immutable):

@@ -55,6 +55,9 @@ class Tuning(Immutable):
     def table(self) -> pd.DataFrame:
         """A row for each setting, best first: its options, then its scores over all rows.
 
+        With caret's folds (a frame of them, or R's generator as the seed) the scores are means over
+        the folds instead, as in caret's ``train``.
+
         An option that a setting leaves out shows its default, or "n/a" if the method has no such
         option. ``<metric>_se`` is the standard error of the folds' mean, which takes no credit for
         repeats; `compare` tests two settings. Any that failed come last, with their ``error``.
@@ -169,9 +172,16 @@ def tune(
             rows.append({"error": cause})
             continue
         notes.include(own)
-        scores = result._pooled(STANDARD if goal in STANDARD else [*STANDARD, goal])
+        shown = STANDARD if goal in STANDARD else (*STANDARD, goal)
+        scores = result._by_fold(shown).mean() if resampling.is_carets else result._pooled(shown)
         spread = result.score(metric).sem() * len(result._runs) ** 0.5
-        rows.append({**scores.to_dict(), f"{goal.name}_se": spread, "error": ""})
+        rows.append(
+            {
+                **dict(zip(map(str, scores.index), scores, strict=True)),
+                f"{goal.name}_se": spread,
+                "error": "",
+            }
+        )
     if len(errors) == len(settings):
         raise errors[0]
     table = pd.DataFrame(rows)

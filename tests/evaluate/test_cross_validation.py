@@ -11,6 +11,12 @@ from tests.support import close
 
 pytestmark = allow_warnings
 IRIS = nb.datasets.iris()
+# Leave-one-out sums kernels exactly, where a fit looks them up in a table.
+KERNEL_BOUND = 0.002
+
+
+def has_kernel(spec):
+    return "kde" in getattr(spec.fit(varied()), "families", {}).values()
 
 
 def refitted(fit, data, folds):
@@ -29,7 +35,7 @@ def test_it_equals_refitting(spec, folds, weights):
     data = varied(70).assign(w=np.arange(70) % 3 + 1).sample(frac=1, random_state=0)
     result = validated(spec, data, folds, seed=1, weights=weights)
     want = refitted(lambda rows: spec.fit(rows, weights=weights), data, result.folds)
-    close(result.posterior, want)
+    close(result.posterior, want, KERNEL_BOUND if folds == "loo" and has_kernel(spec) else 1e-9)
     assert result.predicted.index.equals(data.index)
     assert result.predicted.tolist() == want.idxmax(axis=1).tolist()
 
@@ -41,7 +47,7 @@ def test_an_outlier_a_rare_level_and_a_rare_class_do_not_leak(folds, options):
     data.loc[3, "z"], data.loc[4, "f"], data.loc[5, "y"] = 1e9, "once", "lone"
     result = nb.cross_validate("y ~ .", data, folds, seed=0, **options)
     want = refitted(lambda rows: nb.naive_bayes("y ~ .", rows, **options), data, result.folds)
-    close(result.posterior, want, 1e-7)
+    close(result.posterior, want, KERNEL_BOUND if folds == "loo" and "kernel" in options else 1e-7)
 
 
 def test_leave_one_out_refits_no_ordinary_row(monkeypatch):
@@ -156,7 +162,10 @@ def test_a_prior_may_include_a_class_of_one_row(folds, dtype, prior, options):
     held, options = result.folds == result.folds[5], dict(options)
     fit = getattr(nb, options.pop("method", "naive_bayes"))
     without = fit("y ~ z", data[~held], {"a": 1, "b": 2, "c": 3}, **options)
-    close(result.posterior.loc[held, list("abc")], without.predict(data[held], "raw")[list("abc")])
+    want = without.predict(data[held], "raw")[list("abc")]
+    close(
+        result.posterior.loc[held, list("abc")], want, KERNEL_BOUND if "kernel" in options else 1e-9
+    )
 
 
 def test_a_prior_that_names_no_class_is_still_refused():

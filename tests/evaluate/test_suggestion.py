@@ -122,3 +122,18 @@ def test_it_runs_as_it_stands_after_any_model(spec):
     fit = spec.fit(data)
     suggested = getattr(nb, spec.method)(data=data, **nb.check_assumptions(fit, data).suggestion)
     assert loss(suggested, data) < 1.1 * loss(fit, data)
+
+
+def test_words_are_kept_but_not_checked():
+    data = lumpy(600).assign(note=["red fox", "blue fox", "red hen"] * 200)
+    checks = nb.check_assumptions(nb.naive_bayes("y ~ words(note) + gain", data), data)
+    families = nb.naive_bayes(data=data, **checks.suggestion).families
+    assert "1 of 2 predictors" in repr(checks)
+    assert list(families.values()) == ["multinomial", "binned"]
+
+
+def test_what_tan_or_weights_allow_for_needs_no_remedy():
+    votes = nb.datasets.house_votes84()
+    assert len(nb.check_assumptions(nb.tan("Class ~ .", votes), votes).dependence) == 120 - 15
+    found = nb.check_assumptions(nb.naive_bayes("Class ~ .", votes, calibrate=True), votes)
+    assert not found.dependence["remedy"].str.contains("calibrate|drop").any()

@@ -80,3 +80,11 @@ def test_the_table_shows_defaults():
         (False, 1, "naive_bayes", None),
     }
     assert "<function" not in repr(result)
+
+
+def test_with_carets_folds_the_table_averages_them_as_caret_does():
+    credit = nb.datasets.german_credit()
+    folds = nb.r.set_seed(1).trainFolds(credit["credit_risk"], 7, 2)
+    want = nb.cross_validate("credit_risk ~ .", credit, folds).scores.mean()
+    for options in ({"folds": folds}, {"folds": 7, "repeats": 2, "seed": nb.r.set_seed(1)}):
+        close(nb.tune("credit_risk ~ .", credit, [{}], **options).table.loc[1, want.index], want)

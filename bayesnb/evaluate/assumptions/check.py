@@ -22,6 +22,7 @@ from bayesnb.evaluate.assumptions.samples import ClassSample, class_samples, thi
 from bayesnb.evaluate.assumptions.shapes import Shape, recognise
 from bayesnb.families.base import number_option
 from bayesnb.families.listed import as_family
+from bayesnb.model.model import Model
 
 # By how many of the pair are numbers.
 _MEASURES = ("Cramer's V", "rank correlation ratio", "rank correlation")
@@ -48,7 +49,8 @@ def check_assumptions(
     are added up: Spearman's for two numbers, Kruskal and Wallis's for a number and a factor, and
     G with Williams's correction for two factors. Ranks miss a U-shaped relation. Rare levels are
     merged, and a number that mostly has one value is tested as that value against the rest.
-    Columns within one term, such as ``joint()`` or all those of `lda`, may depend on each other.
+    Columns within one term, such as ``joint()`` or all those of `lda`, may depend on each other,
+    as may a child and its parent in `tan`. ``words()`` is not examined.
 
     At most 100 predictors, the 100 largest classes, 12 groups of a factor's levels and 100,000
     rows are examined. A class with more than an equal share of those rows is sampled, the same
@@ -99,7 +101,7 @@ def check_assumptions(
     chosen = chosen_predictors(model, predictors, notes)
     rows = rows_as_fitted(model, data, y, weights, subset, notes)
     samples = class_samples(rows, {x.name: x.is_number for x in chosen})
-    dependence = _dependence(samples, chosen, alpha, min_dependence)
+    dependence = _dependence(samples, chosen, model, alpha, min_dependence)
     normality = _normality(samples, chosen, alpha, min_distance)
     few = thinned(samples)
     shapes = {x.name: _shape(x.name, few, rows, min_distance) for x in chosen if x.has_density}
@@ -119,14 +121,18 @@ def check_assumptions(
 
 
 def _dependence(
-    samples: list[ClassSample], chosen: list[Predictor], alpha: float, least: float
+    samples: list[ClassSample], chosen: list[Predictor], model: Model, alpha: float, least: float
 ) -> pd.DataFrame:
     from scipy.special import chdtrc
 
+    terms_of: dict[Hashable, set[Hashable]] = {x.name: set() for x in chosen}
+    for term in model.terms.values():
+        for name in terms_of.keys() & {*term.columns, *term.given}:
+            terms_of[name].add(term.name)
     places = [
         (i, j)
         for (i, a), (j, b) in combinations(enumerate(chosen), 2)
-        if a.spanning is None or a.spanning != b.spanning
+        if terms_of[a.name].isdisjoint(terms_of[b.name])
     ]
     pairs = [(chosen[i], chosen[j]) for i, j in places]
     table = pd.DataFrame(

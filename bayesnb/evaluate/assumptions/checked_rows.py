@@ -53,7 +53,10 @@ def chosen_predictors(
 
 
 def _chosen_names(model: Model, given: Sequence[Hashable] | None, notes: Notes) -> list[Hashable]:
-    variables = model.spec.formula.variables
+    kinds = model.summary.kinds
+    variables = [name for name in model.spec.formula.variables if kinds[name] != "words"]
+    if not variables:
+        raise DataError("The model has only words(), whose independence is not checked.")
     if given is None:
         if len(variables) > PREDICTORS:
             notes.add(

@@ -82,7 +82,7 @@ def _merged_levels(counts: Ints, most: int) -> Ints:
         taken = 0
         while taken < total and total - taken >= least and len(starts) <= most:
             starts.append(int(reach.searchsorted(taken, "right")))
-            taken = reach[reach.searchsorted(taken + least)]
+            taken = int(reach[reach.searchsorted(taken + least)])
         if len(starts) <= most:
             break
     groups = np.empty(len(counts), dtype=np.intp)

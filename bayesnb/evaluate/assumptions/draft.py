@@ -39,6 +39,7 @@ class Draft:
     options: Mapping[str, Any]
     # In a linear model's products, one term's coding depends on which others are there.
     has_products: bool
+    has_weights: bool
 
     @staticmethod
     def of(model: Model) -> Draft:
@@ -51,12 +52,13 @@ class Draft:
             given["laplace"] = options.laplace
         if "family" in method.defaults:
             short = cache(lambda family: _by_name(family, options.laplace))
-            families = {
-                x: short(options.by_name.get(x) or options.by_kind[kinds[x]]) for x in names
-            }
+            for name in names:
+                # Only words() has no family by default.
+                family = options.by_name.get(name) or options.by_kind.get(kinds[name])
+                families[name] = short(family) if family else "multinomial"
         return Draft(
             method,
-            formula.response and formula.response.text,
+            formula.response.text if formula.response else None,
             {x: str(formula.term_of(x)) if x in formula.computed else quoted(x) for x in names},
             frozenset(name for name in names if kinds[name] == "number"),
             tuple(dict.fromkeys(groups.get(name, (name,)) for name in names)),
@@ -65,6 +67,7 @@ class Draft:
             families,
             given,
             bool(formula.origins),
+            any(term.weight != 1 for term in model.spec.structure or ()),
         )
 
     def with_options(self, **options: object) -> Draft:

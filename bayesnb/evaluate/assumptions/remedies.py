@@ -136,14 +136,14 @@ class Remedies:
 
     @property
     def can_calibrate(self) -> bool:
-        is_open = (
-            "calibrate" in self.draft.method.defaults and "calibrate" not in self.draft.options
-        )
+        is_open = "calibrate" in self.draft.method.defaults and not self.draft.has_weights
         return is_open and self._is_dependent
 
     def for_pair(self, first: Hashable, second: Hashable) -> str:
         if (text := self._text_of.get(first)) and text == self._text_of.get(second):
             return text
+        if self.draft.has_weights:
+            return "none: the term weights allow for it"
         return "calibrate=True" if self.can_calibrate else "drop one of them"
 
     def for_shape(self, name: Hashable) -> str:
