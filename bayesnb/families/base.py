@@ -192,6 +192,10 @@ class Estimate(ABC):
         """What `scorer` adds up, word by word, if it counts words."""
         return None
 
+    def evidence_by_cell(self) -> Floats | None:
+        """Classes by cells, for a model file to list where the smoothing is too long to restate."""
+        return None
+
     @abstractmethod
     def parameters(self, j: int) -> Parameters:
         """What `tidy` lists."""

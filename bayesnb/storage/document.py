@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -29,18 +30,6 @@ _SETTLED = pairs_of(LABEL, FAMILY)
 def write_document(model: Model, result: str, own: OwnCode) -> Document:
     """`result` is the tag of the class that shows the model to its user."""
     spec, summary = model.spec, model.summary
-    family = _once_each(FAMILY.write, id)
-    terms = [
-        {
-            "name": LABEL.write(term.name, own),
-            "columns": LABELS.write(term.columns, own),
-            "given": LABELS.write(term.given, own),
-            "weight": float(term.weight),
-            "family": family(term.family, own),
-            "summary": SUMMARIES.write(term.summary, own),
-        }
-        for term in model.terms.values()
-    ]
     return {
         "result": result,
         "call": spec.call,
@@ -50,7 +39,7 @@ def write_document(model: Model, result: str, own: OwnCode) -> Document:
         "offsets": [float(spec.offsets.get(label, 0)) for label in model.classes.labels],
         "formula": schema.FORMULA.write(spec.formula, own),
         "kinds": [summary.kinds[name] for name in spec.formula.variables],
-        "terms": terms,
+        "terms": _write_terms(model, own),
         "training": {
             "options": schema.OPTIONS.write(spec.options, own),
             "settled": _SETTLED.write(spec.settled, own),
@@ -122,6 +111,25 @@ def _once_each(convert: Callable[..., Any], key: Callable[[Any], object]) -> Cal
     return converted
 
 
+def _write_terms(model: Model, own: OwnCode) -> list[Document]:
+    family, terms = _once_each(FAMILY.write, id), []
+    for term in model.terms.values():
+        written = {
+            "name": LABEL.write(term.name, own),
+            "columns": LABELS.write(term.columns, own),
+            "given": LABELS.write(term.given, own),
+            "weight": float(term.weight),
+            "limit": None if term.limit == inf else float(term.limit),
+            "family": family(term.family, own),
+            "summary": SUMMARIES.write(term.summary, own),
+        }
+        # This follows from the summary, and is only for other programs to score by.
+        if (by_cell := term.estimate.evidence_by_cell()) is not None:
+            written["evidence"] = by_cell.tolist()
+        terms.append(written)
+    return terms
+
+
 def _read_terms(written: list[Document], own: OwnCode) -> tuple[Term, ...]:
     family = _once_each(FAMILY.read, repr)
     return tuple(
@@ -131,6 +139,7 @@ def _read_terms(written: list[Document], own: OwnCode) -> tuple[Term, ...]:
             family=family(term["family"], own),
             given=LABELS.read(term["given"], own),
             weight=AMOUNT.read(term["weight"], own),
+            limit=inf if term["limit"] is None else AMOUNT.read(term["limit"], own),
         )
         for term in written
     )

@@ -156,7 +156,7 @@ def _terms(parts: Any, variables: list[Any]) -> list[Any]:
         else:
             each = zip(names, _split(tag, summary, family["type"] == "own"), strict=True)
             found = [(name, [name], own) for name, own in each]
-        shared = {"given": [], "weight": 1.0, "family": family}
+        shared = {"given": [], "weight": 1.0, "limit": None, "family": family}
         terms += [{"name": a, "columns": b, **shared, "summary": c} for a, b, c in found]
     places = {_key(name): place for place, name in enumerate(variables)}
     terms.sort(key=lambda term: places[_key(term["columns"][0])])

@@ -12,10 +12,12 @@ from bayesnb import families
 from bayesnb.core.levels import Levels
 from bayesnb.families.bag_of_words import bag_of_words
 from bayesnb.families.base import Family
+from bayesnb.families.conditional import conditional
 from bayesnb.families.joint import joint
 from bayesnb.formula.parser import variable
 from bayesnb.formula.resolved import ResolvedFormula
 from bayesnb.model.spec import Options
+from bayesnb.storage.adaptive_schema import ADAPTIVE_FAMILIES
 from bayesnb.storage.codecs import (
     AMOUNT,
     BY_COLUMN,
@@ -39,6 +41,8 @@ from bayesnb.storage.codecs import (
     require,
 )
 from bayesnb.storage.own_code import OwnCode
+from bayesnb.summaries.cell_counts import CellCounts
+from bayesnb.summaries.cross_tally import CrossTally
 from bayesnb.summaries.moments import Moments
 from bayesnb.summaries.points import Points
 from bayesnb.summaries.samples import Sample, Samples
@@ -91,10 +95,12 @@ FAMILY: Codec = Pair(_write_family, _read_family)
 # A family's constructor checks its options, so most need be no more than a VALUE.
 FAMILIES = Choice(
     {
+        **ADAPTIVE_FAMILIES,
         "bernoulli": Record(families.bernoulli, laplace=VALUE),
         "binned": Record(families.binned, bins=VALUE, laplace=VALUE),
         "categorical": Record(families.categorical, laplace=VALUE, m=VALUE, p=VALUE),
         "complement": Record(families.complement, laplace=VALUE),
+        "conditional": Record(conditional, child=FAMILY, parent=FAMILY),
         "gaussian": Record(families.gaussian, ddof=VALUE, var_smoothing=VALUE),
         "joint": Record(joint, pooled=FLAG, gamma=VALUE, lambda_=VALUE, tol=VALUE, mle=FLAG),
         "kde": Record(families.kde, kernel=VALUE, bw=VALUE, adjust=VALUE, bounds=VALUE),
@@ -108,9 +114,12 @@ FAMILIES = Choice(
 MOMENTS = Record(Moments, count=BY_COLUMN, mean=BY_COLUMN, squares=BY_COLUMN)
 POINTS = Record(Points, values=VECTOR, weights=optional(VECTOR))
 SAMPLE = Record(Sample, points=POINTS, bandwidth=optional(AMOUNT), resolution=AMOUNT)
+TALLY = Record(Tally, levels=list_of(LEVELS), counts=list_of(MATRIX))
 # Each summary's `is_sound` checks its shapes and signs.
 SUMMARIES = Choice(
     {
+        "cell_counts": Record(CellCounts, counts=MATRIX, outside=VECTOR, tally=optional(TALLY)),
+        "cross_tally": Record(CrossTally, child=LEVELS, parent=LEVELS, counts=array(3)),
         "moments": MOMENTS,
         "samples": Record(Samples, moments=MOMENTS, columns=list_of(list_of(SAMPLE))),
         "scatter": Record(
@@ -123,7 +132,7 @@ SUMMARIES = Choice(
             products=array(3),
         ),
         "sums": Record(Sums, count=BY_COLUMN, total=BY_COLUMN),
-        "tally": Record(Tally, levels=list_of(LEVELS), counts=list_of(MATRIX)),
+        "tally": TALLY,
         "vocabulary": Record(
             Vocabulary,
             words=list_of(TEXT),

@@ -17,7 +17,22 @@ from tests.catalogue import SPECS, pieces, varied
 from tests.storage.support import exponential, half
 
 HERE = Path(__file__).parent
-DATA, NEW = varied(60), pd.read_csv(HERE / "version_1" / "new.csv")
+
+
+def with_text(frame):
+    text = "Level_" + frame["f"] + ", " + frame["g"] + [f" Été{n}" * n for n in frame["n"]]
+    return frame.assign(text=text)
+
+
+def _tangled():
+    """Rows for which `auto_bayes` needs a term of every kind."""
+    data = varied(900)
+    odd = data["b"] ^ (data["g"] == "low") ^ (data["n"] > 2)
+    data["y"] = data["y"].mask(odd & (data["z"] > 3), "c").mask(data["b"] & (data["f"] == "q"), "a")
+    return data
+
+
+DATA, NEW = varied(60), with_text(pd.read_csv(HERE / "version_1" / "new.csv"))
 OWN = {"functions": {"half": half}, "families": [exponential]}
 _AWKWARD = DATA.assign(
     y=pd.Categorical(["lone", *DATA["y"][1:]], ["a", "b", "c", "lone", "unused"]),
@@ -48,6 +63,12 @@ _MORE = {
     "wide_lda": lambda: nb.lda(
         "y ~ z + n + log(z) + I(z^2) + I(n^2) + sqrt(n) + I(n * z)", DATA[:6]
     ),
+    "calibrated": lambda: nb.naive_bayes("y ~ .", DATA, calibrate=True),
+    "unsmoothed_tan": lambda: nb.tan("y ~ x + f + g + b", DATA, laplace=0),
+    "auto_bayes": lambda: nb.auto_bayes("y ~ .", _tangled()),
+    "words": lambda: nb.naive_bayes("y ~ words(text, min_docs = 9) + x", with_text(DATA)),
+    "present_words": lambda: nb.naive_bayes("y ~ words(text)", with_text(DATA), family="bernoulli"),
+    "complement": lambda: nb.naive_bayes("y ~ n + m", DATA, family="complement", laplace=1),
     "own_code": lambda: nb.naive_bayes("y ~ half(x) + z", DATA, family={"z": exponential(1.0)}),
 }
 NAMES = [*SPECS, *_MORE]

@@ -1,6 +1,7 @@
 """The keys that we write are those of this version's files, and its manual names them all."""
 
 import dataclasses
+import inspect
 import pickle
 import re
 
@@ -12,7 +13,7 @@ from bayesnb.loading import RESULTS
 from bayesnb.model.spec import Spec
 from bayesnb.model.term import Term
 from bayesnb.model.training_summary import TrainingSummary
-from bayesnb.storage import schema
+from bayesnb.storage import adaptive_schema, schema
 from bayesnb.storage.codecs import Record
 from bayesnb.storage.values import FORMS
 from tests.catalogue import allow_warnings
@@ -20,7 +21,8 @@ from tests.storage.examples import NAMES, OWN, answers, example
 from tests.storage.support import saved
 
 CHOICES = schema.FAMILIES.records | schema.SUMMARIES.records
-RECORDS = [*CHOICES.values(), *(x for x in vars(schema).values() if isinstance(x, Record))]
+NAMED = [*vars(schema).values(), *vars(adaptive_schema).values()]
+RECORDS = [*CHOICES.values(), *(x for x in NAMED if isinstance(x, Record))]
 # Fields that only a summary still being merged has.
 TRANSIENT = {"pending"}
 
@@ -48,11 +50,11 @@ def test_the_examples_have_every_result_family_and_summary(written):
 
 def test_no_field_is_left_out():
     for record in RECORDS:
-        fields = {field.name for field in dataclasses.fields(record.kind)}
+        fields = set(inspect.signature(record.kind).parameters)
         assert {name for name, _ in record.keys.values()} == fields - TRANSIENT, record.kind
     # These three are spread over the document by hand.
     assert len(dataclasses.fields(Spec)) == len(dataclasses.fields(TrainingSummary)) == 7
-    assert len(Term._fields) == 5
+    assert len(Term._fields) == 6
 
 
 def test_the_manual_names_every_key_and_type(written, pytestconfig):

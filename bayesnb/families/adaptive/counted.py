@@ -104,6 +104,9 @@ class CellEstimate(Estimate):
             table.n_rows * len(self.context.names),
         )
 
+    def evidence_by_cell(self) -> Floats:
+        return self.logs[:, :-1]
+
     def parameters(self, j: int) -> Parameters:
         sides = self.sides()
         cells = pd.MultiIndex.from_product([_index(side) for side in sides])
