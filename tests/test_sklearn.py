@@ -48,9 +48,9 @@ def test_column_names_are_checked_as_scikit_learn_does():
 def test_it_answers_as_the_fit_does_in_numpys_order(method, options, formula, holder):
     model = BayesClassifier(formula, method, **options).fit(holder(X), Y, DATA["n"] + 1)
     fit = getattr(nb, method)(
-        f"y {formula or '~ .'}", X.assign(y=Y), weights=DATA["n"] + 1, **options
+        f"y {formula or '~ .'}", X.assign(y=Y.astype("category")), weights=DATA["n"] + 1, **options
     )
-    assert model.classes_.tolist() == ["C", "a", "b"] != fit.levels
+    assert model.classes_.tolist() == ["C", "a", "b"] != nb.naive_bayes(X, Y).levels
     close(model.predict_proba(holder(X)), fit.predict(X, "raw")[model.classes_])
     close(model.predict_log_proba(holder(X)), fit.predict(X, "log")[model.classes_])
     assert model.predict(holder(X)).tolist() == fit.predict(X).tolist()
