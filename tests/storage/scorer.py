@@ -3,6 +3,8 @@
 import numpy as np
 from scipy import special, stats
 
+from tests.storage import scorer_auto
+
 
 def posteriors(model, rows):
     """`rows` map each variable to its value, or to None."""
@@ -12,9 +14,11 @@ def posteriors(model, rows):
         for term in model["terms"]:
             for score, row in zip(scores, rows, strict=True):
                 values = [row[name] for name in term["columns"] + term["given"]]
-                if any(value is not None for value in values):
-                    evidence = FAMILIES[term["family"]["type"]](model, term, *values)
-                    score += term["weight"] * evidence
+                kind = term["family"]["type"]
+                if kind in scorer_auto.FAMILIES or any(value is not None for value in values):
+                    evidence = np.where(present, FAMILIES[kind](model, term, *values), -np.inf)
+                    floor = evidence.max() - (term["limit"] or np.inf)
+                    score += term["weight"] * np.maximum(evidence, floor)
     return special.softmax(np.where(present, scores, -np.inf), axis=1)
 
 
@@ -89,6 +93,44 @@ def multinomial(model, term, *values):
     ]
 
 
+def complement(model, term, *values):
+    totals = np.array(term["summary"]["total"])
+    others = {"total": totals.sum(axis=1, keepdims=True) - totals}
+    return -multinomial(model, term | {"summary": others}, *values)
+
+
+def words(model, term, found):
+    summary, family = term["summary"], term["family"]["counts"]
+    docs = summary["docs"] or [1] * len(summary["words"])
+    kept = np.flatnonzero(np.array(docs) >= summary["min_docs"])
+    counts = [found.count(summary["words"][j]) for j in kept]
+    table = pooled(np.column_stack([summary["texts"], np.array(summary["totals"])[:, kept]])).T
+    if family["type"] != "bernoulli":
+        sums = {"total": table[1:]}
+        return FAMILIES[family["type"]](model, {"family": family, "summary": sums}, *counts)
+    each = ({"family": family, "summary": {"count": table[:1], "total": [x]}} for x in table[1:])
+    return sum(bernoulli(model, own, x) for own, x in zip(each, counts, strict=True))
+
+
+def conditional(model, term, x, parent):
+    family, summary = term["family"], term["summary"]
+
+    def place(side, value):
+        labels = summary[side]["labels"]
+        if value is not None and family[side]["type"] == "binned":
+            return 1 + sum(value > edge for edge in family[side]["bins"][1:-1])
+        return 1 + labels.index(value) if value in labels else 0
+
+    i, j, laplace = place("parent", parent), place("child", x), family["child"]["laplace"]
+    every = np.array(summary["counts"])
+    counts = every[:, :, 1:]
+    counts = np.where(counts.any(axis=(1, 2), keepdims=True), counts, counts.sum(axis=0))
+    usable = i > 0 and every[:, i].any()
+    own = usable & (counts[:, i].any(axis=1, keepdims=True) | (laplace > 0))
+    cells = log_cells(model, np.where(own, counts[:, i], counts.sum(axis=1)), laplace)
+    return cells[:, j - 1] if j else 0
+
+
 def categorical(model, term, x):
     family, labels = term["family"], term["summary"]["levels"][0]["labels"]
     extra = family["laplace"]
@@ -158,7 +200,6 @@ def joint(model, term, *values):
     return logs
 
 
-FAMILIES = {
-    x.__name__: x
-    for x in (bernoulli, binned, categorical, gaussian, joint, kde, lognormal, multinomial, poisson)
-}
+_COUNTING = bernoulli, binned, categorical, complement, conditional, multinomial, poisson, words
+FAMILIES = {x.__name__: x for x in (*_COUNTING, gaussian, joint, kde, lognormal)}
+FAMILIES |= scorer_auto.FAMILIES

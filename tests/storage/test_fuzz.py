@@ -5,13 +5,14 @@ import copy
 import random
 
 import numpy as np
+import pytest
 
 import bayesnb as nb
-from tests.catalogue import allow_warnings, each_spec, varied
+from tests.catalogue import allow_warnings
+from tests.storage.examples import NAMES, NEW, OWN, example
 from tests.storage.support import saved, write_signed
 from tests.support import close
 
-DATA, NEW = varied(60), varied(25, seed=3)
 TRIALS = 80
 STRANGE = [
     *(None, True, 0, -1, 2, 0.5, -0.5, 1e308, 1e-320, 10**400, "", "x", "f", "number", "factor"),
@@ -47,14 +48,14 @@ def mutated(document, chance):
 
 
 @allow_warnings
-@each_spec()
-def test_a_changed_file_is_refused_or_predicts(spec, tmp_path):
-    path, chance = tmp_path / "fit.json", random.Random(spec.formula)
-    document, loaded = saved(spec.fit(DATA, prior=[1, 2, 3]), path), 0
+@pytest.mark.parametrize("name", NAMES)
+def test_a_changed_file_is_refused_or_predicts(name, tmp_path):
+    path, chance = tmp_path / "fit.json", random.Random(name)
+    document, loaded = saved(example(name), path), 0
     for _ in range(TRIALS):
         write_signed(path, mutated(document, chance))
         with contextlib.suppress(nb.DataError):
-            fit = nb.load(path)
+            fit = nb.load(path, **OWN)
             loaded += 1
             posterior = fit.predict(NEW, type="raw")
             close(posterior.sum(axis=1, skipna=False), np.ones(len(NEW)))

@@ -1,5 +1,7 @@
 """Another program can score from a file, by vignettes/model-file.rst."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -35,6 +37,10 @@ def product(model, row):
     return row["n"] * (labels.index(row["g"]) + 1 == 2)
 
 
+def words(model, row):
+    return None if pd.isna(row["text"]) else tuple(re.findall(r"\w\w+", row["text"].lower()))
+
+
 # The other program's own translations of the expressions.
 EXPRESSIONS = {
     "log(z)": lambda model, row: np.log(row["z"]),
@@ -47,6 +53,8 @@ EXPRESSIONS = {
     ".column(poly(z, 2), 1)": lambda model, row: poly(model, row)[0],
     ".column(poly(z, 2), 2)": lambda model, row: poly(model, row)[1],
     "(`n`) * (.contrasts(g) == 2)": product,
+    "words(text)": words,
+    "words(text, min_docs = 9)": words,
     "scale(x)": scale,
     "cut(z, 3)": cut,
 }
@@ -58,7 +66,9 @@ def variables(model, row):
         parts = [
             row[x] if x in row else EXPRESSIONS[x](model, row) for x in computed.get(name, [name])
         ]
-        values[name] = None if any(map(pd.isna, parts)) else parts if parts[1:] else parts[0]
+        values[name] = (
+            None if any(x is None or x != x for x in parts) else parts if parts[1:] else parts[0]
+        )
     return values
 
 
