@@ -1,81 +1,107 @@
-"""Time bayesnb beside its peers, and print the table as reStructuredText."""
+"""Time bayesnb beside its peers, and print the tables of vignettes/benchmarks.rst."""
 
 import argparse
 import re
 import sys
+import time
+import traceback
+import warnings
 from dataclasses import replace
-from functools import partial
 
-from tests.benchmarks import models, workflow
+from tests.benchmarks import classifiers, models, real, scale, workflow
 from tests.benchmarks.data import make
 from tests.benchmarks.measure import require_agreement
-from tests.benchmarks.peers import rscript
-from tests.benchmarks.report import machine, milliseconds, table
+from tests.benchmarks.report import machine, milliseconds, publish, ratio, table
 
-HEADER = ["Job", "Size", "ms", "MB", "Fastest peer", "Its ms", "Its MB", "Ratio", "Target"]
+JOBS = {
+    "real": real.JOBS,
+    "large": models.LARGE,
+    "variants": models.VARIANTS,
+    "small": models.SMALL_JOBS,
+    "classifiers": classifiers.JOBS,
+    "workflow": workflow.JOBS,
+}
+SECTIONS = [*JOBS, "streamed"]
+SIZES = ("rows", "predictors", "classes", "levels")
+HEADER = ["Job", "Size", "ms", "Fastest peer", "Its ms", "Ratio"]
 
 
-def run(job, seed=0):
+def run(job, seed, memory):
     """A row of the table for each of the job's steps."""
     data = make(job.shape, seed)
-    new_rows = job.new_rows or len(data.y)
-    answer, results = job.ours.answer(data, new_rows), []
+    (ours, answer), peers = job.ours.compete(data, job.new_rows, memory), []
     for peer in job.peers:
-        if peer.is_available:
-            check = partial(
-                require_agreement, job.name, peer.name, answer, tolerance=peer.tolerance
-            )
-            results.append((peer.name, peer.compete(data, new_rows, check)))
+        if not peer.is_available:
+            print(f"{job.name}: no Rscript has {peer.name} and jsonlite.", file=sys.stderr)
+            continue
+        measures, theirs = peer.compete(data, job.new_rows, memory)
+        if peer.tolerance is not None:
+            require_agreement(peer.name, answer, theirs, peer.tolerance, peer.share)
+        peers.append((measures, peer.name + " †" * (peer.tolerance is None)))
     steps = [": fit", ": posteriors"] if job.ours.predict else [""]
-    for i, ours in enumerate(job.ours.measures(data, new_rows)):
-        if job.targets[i] is not None:
-            row = [
-                job.name + steps[i],
-                str(job.shape),
-                milliseconds(ours.seconds),
-                f"{ours.megabytes:.0f}",
-            ]
-            yield row + _against(
-                ours, [(theirs[i], name) for name, theirs in results], job.targets[i]
-            )
+    for i in range(bool(job.new_rows), len(steps)):
+        row = [job.name + steps[i], data.size, milliseconds(ours[i].seconds), "none", "", ""]
+        best = None
+        if peers:
+            best, name = min(((x[i], name) for x, name in peers), key=lambda x: x[0].seconds)
+            row[3:] = name, milliseconds(best.seconds), ratio(best.seconds, ours[i].seconds)
+        yield row + [f"{x.megabytes:,.0f}" if x else "" for x in (ours[i], best) if memory]
 
 
-def _against(ours, peers, target):
-    if not peers:
-        return ["none", "", "", "", ""]
-    theirs, name = min(peers)
-    ratio = theirs.seconds / ours.seconds
-    verdict = f"{target:.2g}{'' if ratio >= target else ', **missed**'}" if target else "none"
-    return [
-        name,
-        milliseconds(theirs.seconds),
-        f"{theirs.megabytes:.0f}",
-        f"{ratio:.2f}" if ratio < 2 else f"{ratio:.1f}",
-        verdict,
-    ]
+def section(name, arguments):
+    """Its header, and for each of its jobs a name and the rows to come."""
+    if name == "streamed":
+        return scale.HEADER, [(name, scale.rows_of_table(arguments.rows or scale.ROWS))]
+    sizes = {size: getattr(arguments, size) for size in SIZES if getattr(arguments, size)}
+    jobs, memory = [], name == "large"
+    for job in JOBS[name]:
+        if re.search(arguments.jobs, job.name):
+            peers = () if arguments.no_peers else job.peers
+            job = replace(job, shape=replace(job.shape, **sizes), peers=peers)
+            jobs.append((job.name, run(job, arguments.seed, memory)))
+    return HEADER + ["MB", "Its MB"] * memory, jobs
+
+
+def read_arguments():
+    parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
+    parser.add_argument("sections", nargs="*", help=f"of {', '.join(SECTIONS)}; all by default")
+    parser.add_argument("--jobs", default="", help="run those whose names match this pattern")
+    parser.add_argument("--write", action="store_true", help="put the tables in the page")
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--no-peers", action="store_true")
+    for size in SIZES:
+        parser.add_argument(f"--{size}", type=int, help="instead of each job's own")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.sections) - set(SECTIONS):
+        parser.error(f"there is no section {', '.join(unknown)}")
+    if arguments.write and any(getattr(arguments, x) for x in ("jobs", "no_peers", *SIZES)):
+        parser.error("--write takes whole sections, as they stand")
+    return arguments
 
 
 def main():
-    parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
-    parser.add_argument("pattern", nargs="?", default="", help="run the jobs whose names match")
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--no-peers", action="store_true")
-    for size in ("rows", "predictors", "classes", "levels"):
-        parser.add_argument(f"--{size}", type=int, help="instead of each job's own")
-    arguments = parser.parse_args()
-    sizes = {k: v for k, v in vars(arguments).items() if v and hasattr(models.BIG, k)}
-    if not rscript():
-        print("R's peers are left out: no Rscript on PATH or in BAYESNB_RSCRIPT.", file=sys.stderr)
-    rows = []
-    for job in models.JOBS + workflow.JOBS:
-        if re.search(arguments.pattern, job.name):
-            peers = () if arguments.no_peers else job.peers
-            for row in run(
-                replace(job, shape=replace(job.shape, **sizes), peers=peers), arguments.seed
-            ):
-                print(" | ".join(row), file=sys.stderr)
-                rows.append(row)
-    print(table(HEADER, rows), machine(), sep="\n\n")
+    arguments, failed = read_arguments(), []
+    warnings.simplefilter("ignore")
+    for name in arguments.sections or SECTIONS:
+        (header, jobs), rows, start = section(name, arguments), [], time.perf_counter()
+        for job, coming in jobs:
+            try:
+                for row in coming:
+                    print(" | ".join(row), file=sys.stderr)
+                    rows.append(row)
+            except Exception:
+                traceback.print_exc(limit=-2)
+                failed.append(f"{name}: {job}")
+        if rows:
+            seconds = time.perf_counter() - start
+            print(f"{name}, in {seconds:.0f} s", table(header, rows), sep="\n\n", end="\n\n")
+            if arguments.write:
+                publish(name, table(header, rows))
+    print(machine())
+    if arguments.write:
+        publish("machine", machine())
+    if failed:
+        sys.exit(f"These failed, and are not in the tables: {'; '.join(failed)}.")
 
 
 if __name__ == "__main__":

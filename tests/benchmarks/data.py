@@ -1,6 +1,7 @@
-"""Random data sets of any shape."""
+"""Real data sets that come with packages, and random ones of any shape."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -19,9 +20,6 @@ class Shape:
     missing: float = 0
     weighted: bool = False
 
-    def __str__(self):
-        return f"{self.rows:,} x {self.predictors:,}"
-
 
 @dataclass
 class Data:
@@ -36,13 +34,58 @@ class Data:
     def codes(self):
         return self.y.cat.codes.to_numpy()
 
+    @property
+    def size(self):
+        return "{:,} x {:,}".format(*self.x.shape)
 
+
+def _of_statsmodels(name):
+    from statsmodels import datasets
+
+    return getattr(datasets, name).load_pandas().data
+
+
+def _wine():
+    from sklearn.datasets import load_wine
+
+    return load_wine(as_frame=True).frame
+
+
+def _affairs():
+    return _of_statsmodels("fair").assign(affairs=lambda frame: frame["affairs"] > 0)
+
+
+def _visits():
+    return _of_statsmodels("randhie").assign(mdvis=lambda frame: frame["mdvis"].clip(upper=3))
+
+
+# Each data set's loader and response.
+REAL = {
+    "iris": (nb.datasets.iris, "Species"),
+    "wine": (_wine, "target"),
+    "penguins": (nb.datasets.penguins, "species"),
+    "house votes": (nb.datasets.house_votes84, "Class"),
+    "breast cancer": (nb.datasets.breast_cancer, "diagnosis"),
+    "1996 election": (lambda: _of_statsmodels("anes96"), "PID"),
+    "German credit": (nb.datasets.german_credit, "credit_risk"),
+    "affairs": (_affairs, "affairs"),
+    "mushrooms": (
+        lambda: nb.datasets.mushrooms().drop(columns=["stalk-root", "veil-type"]),
+        "class",
+    ),
+    "doctor visits": (_visits, "mdvis"),
+}
+
+
+@lru_cache(maxsize=1)
 def make(shape, seed=0):
-    if shape.kind in ("iris", "mushrooms"):
-        frame = getattr(nb.datasets, shape.kind)().rename(columns={"Species": "y", "class": "y"})
-        frame = frame.drop(columns=["stalk-root", "veil-type"], errors="ignore")
-        return Data(frame.drop(columns="y"), frame["y"], frame)
     random = np.random.default_rng(seed)
+    if shape.kind in REAL:
+        load, response = REAL[shape.kind]
+        frame = load().rename(columns={response: "y"}).astype({"y": "category"})
+        return Data(frame.drop(columns="y"), frame["y"], frame)
+    if shape.kind in ("messages", "documents"):
+        return _texts(shape, random)
     codes = random.permutation(np.arange(shape.rows) % shape.classes)
     y = pd.Series(pd.Categorical.from_codes(codes, _labels("c", shape.classes)), name="y")
     if shape.kind in ("text", "presence"):
@@ -52,6 +95,16 @@ def make(shape, seed=0):
         x = x.mask(random.random(x.shape) < shape.missing).copy()
     weights = random.integers(1, 4, shape.rows).astype(float) if shape.weighted else None
     return Data(x, y, pd.concat([x, y], axis=1), weights)
+
+
+def _texts(shape, random):
+    """Austen's paragraphs, drawn again and again: the start of one, or twenty of a book joined."""
+    books, rows = nb.datasets.austen().groupby("book", observed=True)["text"], []
+    for book, texts in books:
+        drawn = random.choice(texts.to_numpy(object), (shape.rows // len(books), 20))
+        rows += [(book, x[0][:80] if shape.kind == "messages" else " ".join(x)) for x in drawn]
+    frame = pd.DataFrame(rows, columns=["y", "text"]).astype({"y": "category"})
+    return Data(frame[["text"]], frame["y"], frame)
 
 
 def _labels(prefix, count):

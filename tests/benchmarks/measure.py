@@ -1,6 +1,5 @@
-"""Times and peak memory of one call."""
+"""The time of one call, and its peak memory."""
 
-import gc
 import statistics
 import time
 import tracemalloc
@@ -8,35 +7,38 @@ from typing import NamedTuple
 
 import numpy as np
 
-SECONDS = 1.0
+# Calls are repeated to fill the first, and three times at least unless they pass the second.
+SECONDS, LONG_SECONDS = 0.3, 1.5
 CHECKED_ROWS = 500
 
 
 class Measure(NamedTuple):
     seconds: float
-    megabytes: float
+    megabytes: float | None
 
 
-def measure(call, setup=tuple):
-    """The median of at least three calls, each on a fresh and untimed `setup()`."""
+def measure(call, setup=tuple, memory=False):
+    """The median time of `call`, each on a fresh and untimed `setup()`, and its result."""
     times, deadline = [], time.perf_counter() + SECONDS
-    gc.collect()
-    while len(times) < 3 or time.perf_counter() < deadline:
-        arguments = setup()
+    while time.perf_counter() < deadline or (len(times) < 3 and sum(times) < LONG_SECONDS):
+        arguments, result = setup(), None
         start = time.perf_counter()
-        call(*arguments)
+        result = call(*arguments)
         times.append(time.perf_counter() - start)
-    arguments = setup()
+    return Measure(statistics.median(times), _peak(call, setup()) if memory else None), result
+
+
+def _peak(call, arguments):
     tracemalloc.start()
     try:
         call(*arguments)
-        return Measure(statistics.median(times), tracemalloc.get_traced_memory()[1] / 1e6)
+        return tracemalloc.get_traced_memory()[1] / 1e6
     finally:
         tracemalloc.stop()
 
 
-def require_agreement(job, peer, ours, theirs, tolerance):
-    """Timing a different answer would mean nothing."""
-    gap = np.abs(np.asarray(ours, dtype=float) - np.asarray(theirs, dtype=float)).max()
-    if not gap <= tolerance:
-        raise AssertionError(f"{job}: {peer} differs by {gap:.3g}, over {tolerance:g}")
+def require_agreement(peer, ours, theirs, tolerance, share=1):
+    """Timing a different answer would mean nothing. That `share` of the numbers must agree."""
+    gaps = np.abs(np.asarray(ours, dtype=float) - np.asarray(theirs, dtype=float))
+    if not (gap := np.quantile(gaps, share)) <= tolerance:
+        raise AssertionError(f"{peer} differs by {gap:.3g}, over {tolerance:g}")

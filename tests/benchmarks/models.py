@@ -15,13 +15,12 @@ from tests.benchmarks.peers import Python, R
 
 @dataclass(frozen=True)
 class Job:
-    """`targets` has the wanted ratio of each step that is shown, and None for one that is not."""
+    """One of `new_rows`, where the fit is another job's, shows its prediction alone."""
 
     name: str
     shape: Shape
     ours: Python
-    peers: tuple
-    targets: tuple = (2, 2)
+    peers: tuple = ()
     new_rows: int | None = None
 
 
@@ -95,9 +94,9 @@ def kernel_peer(arguments="", tolerance=0.02):
     return (naivebayes(f", usekernel = TRUE{arguments}", tolerance),)
 
 
-BIG, IRIS, SMALL = Shape(), Shape("iris", 150, 4, 3), Shape(rows=3000, predictors=12, classes=4)
+BIG, IRIS, SMALL = Shape(), Shape("iris"), Shape(rows=3000, predictors=12, classes=4)
 FACTORS, TEXT = Shape("factor"), Shape("text", 200_000, 50_000, 20)
-MUSHROOMS = Shape("mushrooms", 8124, 20, 2)
+MUSHROOMS = Shape("mushrooms")
 NORMAL_PEERS = (gaussian_nb(), matrix_interface("gaussian"))
 FACTOR_PEERS = (sklearn(naive_bayes.CategoricalNB, view=as_codes), naivebayes(", laplace = 1"))
 STRING_PEERS = (sklearn(encoded(preprocessing.OrdinalEncoder)), naivebayes(", laplace = 1"))
@@ -114,61 +113,72 @@ R_LAYER = Python(
 )
 SMOOTHED = formula(laplace=1)
 
+SOME = Shape(rows=400_000)
+COUNTS, LEVELS = replace(SOME, kind="count"), replace(SOME, kind="factor")
+
 # fmt: off
-JOBS = [
-    Job("normal", BIG, formula(), NORMAL_PEERS, (3, 10)),
+LARGE = [
+    Job("normal", BIG, formula(), NORMAL_PEERS),
+    Job("kernel", BIG, formula(kernel=True), kernel_peer()),
+    Job("lda", BIG, formula(fitter=nb.lda), (LSQR,)),
+    Job("qda", BIG, formula(fitter=nb.qda), (QDA,)),
+    Job("factors", FACTORS, SMOOTHED, FACTOR_PEERS),
+    Job("strings", Shape("string"), SMOOTHED, STRING_PEERS),
     Job("normal, 50 classes", Shape(rows=200_000, predictors=30, classes=50), formula(),
-        (gaussian_nb(1e-3), matrix_interface("gaussian")), (2, 10)),
+        (gaussian_nb(1e-3), matrix_interface("gaussian"))),
     Job("normal, wide", Shape(rows=2000, predictors=5000), formula(),
-        (gaussian_nb(0.01), matrix_interface("gaussian")), (3, 5)),
-    Job("factors", FACTORS, SMOOTHED, FACTOR_PEERS, (10, 10)),
-    Job("strings", Shape("string"), SMOOTHED, STRING_PEERS, (8, 8)),
-    Job("kernel", BIG, formula(kernel=True), kernel_peer(), (4, 15)),
-    Job("iris", IRIS, formula(), SMALL_PEERS),
-    Job("iris, one row", IRIS, formula(), SMALL_PEERS, (None, 4), new_rows=1),
+        (gaussian_nb(0.01), matrix_interface("gaussian"))),
     Job("multinomial, sparse", TEXT, x_and_y(family="multinomial", laplace=1),
         (sklearn(naive_bayes.MultinomialNB),)),
+    Job("complement, sparse", TEXT, x_and_y(family="complement", laplace=1, prior="uniform"),
+        (sklearn(naive_bayes.ComplementNB),)),
     Job("bernoulli, sparse", replace(TEXT, kind="presence"), x_and_y(family="bernoulli", laplace=1),
         (sklearn(naive_bayes.BernoulliNB),)),
-    Job("lda", BIG, formula(fitter=nb.lda), (LDA, LSQR), (4, 2)),
-    Job("qda", BIG, formula(fitter=nb.qda), (QDA,), (4, 4)),
-    Job("joint()", BIG, formula(ALL_JOINT), (QDA,)),
+]
+VARIANTS = [
+    Job("normal, x and y", SOME, x_and_y(as_array), (gaussian_nb(view=as_array), NORMAL_PEERS[1])),
+    Job("normal, bayesnb.r", SOME, R_LAYER, NORMAL_PEERS),
+    Job("normal, Polars", SOME, x_and_y(as_polars), (gaussian_nb(view=as_polars),)),
+    Job("joint()", SOME, formula(ALL_JOINT), (replace(QDA, tolerance=1e-3),)),
+    Job("binned", SOME, formula(family="binned", laplace=1),
+        (sklearn(encoded(quantile_bins), 1e-6),)),
+    Job("normal, weights", replace(SOME, weighted=True), formula(), (gaussian_nb(),)),
+    Job("normal, missing cells", replace(SOME, missing=0.05), formula(), (naivebayes(),)),
+    Job("normal, narrow", Shape(rows=2_000_000, predictors=2, classes=2), formula(), NORMAL_PEERS),
+    Job("lognormal", replace(SOME, kind="skewed"), formula(family="lognormal"),
+        (sklearn(logged, 1e-4),)),
+    Job("poisson", COUNTS, formula(family="poisson"), (matrix_interface("poisson"),)),
+    Job("multinomial, dense", COUNTS, formula(family="multinomial", laplace=1),
+        (sklearn(naive_bayes.MultinomialNB), matrix_interface("multinomial", ", laplace = 1"))),
     Job("a:b", Shape("factor", predictors=2), formula("y ~ x0:x1"),
         (R("naivebayes", "naivebayes::naive_bayes(data.frame(j = x$x0:x$x1), y)",
            "predict(fit, data.frame(j = new$x0:new$x1), type = 'prob')"),)),
-    Job("lognormal", Shape("skewed"), formula(family="lognormal"), (sklearn(logged, 1e-4),)),
-    Job("poisson", Shape("count"), formula(family="poisson"), (matrix_interface("poisson"),)),
-    Job("binned", BIG, formula(family="binned", laplace=1),
-        (sklearn(encoded(quantile_bins), 1e-6),)),
-    Job("multinomial, dense", Shape("count"), formula(family="multinomial", laplace=1),
-        (sklearn(naive_bayes.MultinomialNB), matrix_interface("multinomial", ", laplace = 1"))),
-    Job("normal, x and y", BIG, x_and_y(as_array), (gaussian_nb(view=as_array), NORMAL_PEERS[1])),
-    Job("normal, bayesnb.r", BIG, R_LAYER, NORMAL_PEERS),
-    Job("normal, Polars", BIG, x_and_y(as_polars), (gaussian_nb(view=as_polars), NORMAL_PEERS[1])),
-    Job("normal, weights", Shape(weighted=True), formula(), (gaussian_nb(),)),
-    Job("normal, missing cells", Shape(missing=0.05), formula(), (naivebayes(), NORMAL_PEERS[1])),
-    Job("factors, weights", replace(FACTORS, weighted=True), SMOOTHED, FACTOR_PEERS[:1]),
-    Job("factors, missing cells", replace(FACTORS, missing=0.05), SMOOTHED, FACTOR_PEERS[1:]),
+    Job("factors, weights", replace(LEVELS, weighted=True), SMOOTHED, FACTOR_PEERS[:1]),
+    Job("factors, missing cells", replace(LEVELS, missing=0.05), SMOOTHED, FACTOR_PEERS[1:]),
     Job("factors, 1,000 levels", Shape("factor", 300_000, 7, 3, 1000), SMOOTHED, FACTOR_PEERS),
-    Job("strings as objects", Shape("object"), SMOOTHED, STRING_PEERS),
-    Job("mixed, missing cells", Shape("mixed", 400_000, 33, 7, 5, 0.1), formula(), (naivebayes(),)),
-    Job("normal, narrow", Shape(rows=5_000_000, predictors=2, classes=2), formula(), NORMAL_PEERS),
-    Job("kernel, skewed", Shape("skewed", 300_000, 9, 3), formula(kernel=True), kernel_peer("", 1)),
+    Job("strings as objects", replace(SOME, kind="object"), SMOOTHED, STRING_PEERS[1:]),
+    Job("mixed, missing cells", Shape("mixed", 200_000, 33, 7, 5, 0.1), formula(), (naivebayes(),)),
+    Job("kernel, skewed", Shape("skewed", 300_000, 9, 3), formula(kernel=True),
+        (replace(*kernel_peer("", 0.05), share=0.9),)),
     Job("kernel, SJ", Shape(rows=100_000), formula(kernel=True, bw="SJ"),
         kernel_peer(", bw = 'SJ'", 0.05)),
     Job("kernel, epanechnikov", Shape(rows=200_000), formula(kernel="epanechnikov"),
         kernel_peer(", kernel = 'epanechnikov'", 0.05)),
     Job("kernel, rectangular", Shape(rows=200_000), formula(kernel="rectangular"),
         kernel_peer(", kernel = 'rectangular'", 0.2)),
-    Job("small normal", SMALL, formula(), (gaussian_nb(0.01), matrix_interface("gaussian"))),
-    Job("small normal, one row", SMALL, formula(), (gaussian_nb(0.01), naivebayes()), (None, 4), 1),
-    Job("small kernel", SMALL, formula(kernel=True), kernel_peer("", 0.05)),
+]
+SMALL_JOBS = [
+    Job("normal", SMALL, formula(), (gaussian_nb(0.01), matrix_interface("gaussian"))),
+    Job("normal, one row", SMALL, formula(), (gaussian_nb(0.01), naivebayes()), new_rows=1),
+    Job("kernel", SMALL, formula(kernel=True), kernel_peer("", 0.05)),
+    Job("iris", IRIS, formula(), SMALL_PEERS),
+    Job("iris, one row", IRIS, formula(), SMALL_PEERS, new_rows=1),
     Job("iris, kernel", IRIS, formula(kernel=True), kernel_peer("", 0.05)),
     Job("iris, x and y", IRIS, x_and_y(as_array),
         (gaussian_nb(0.02, view=as_array), matrix_interface("gaussian"))),
     Job("iris, bayesnb.r", IRIS, R_LAYER, SMALL_PEERS),
     Job("iris, lda", IRIS, formula(fitter=nb.lda), (replace(LDA, tolerance=0.01), MASS_LDA)),
     Job("mushrooms", MUSHROOMS, SMOOTHED, FACTOR_PEERS),
-    Job("mushrooms, one row", MUSHROOMS, SMOOTHED, FACTOR_PEERS, (None, 2), 1),
+    Job("mushrooms, one row", MUSHROOMS, SMOOTHED, FACTOR_PEERS, new_rows=1),
 ]
 # fmt: on

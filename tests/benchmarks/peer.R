@@ -18,17 +18,21 @@ if (exists("X")) New <- head(X, job$new_rows)
 as_function <- function(code) eval(str2lang(sprintf("function() suppressWarnings(%s)", code)))
 measure <- function(call) {
   times <- c()
-  before <- sum(gc(reset = TRUE)[, 2])
-  while (sum(times) < job$seconds || (length(times) < 3 && sum(times) < 10)) {
+  before <- if (job$memory) sum(gc(reset = TRUE)[, 2])
+  peak <- NA
+  while (sum(times) < job$seconds[1] || (length(times) < 3 && sum(times) < job$seconds[2])) {
     start <- Sys.time()
-    call()
+    answer <<- call()
     times <- c(times, as.numeric(Sys.time() - start, units = "secs"))
-    if (length(times) == 1) peak <- sum(gc()[, 6]) - before
+    if (job$memory && length(times) == 1) peak <- sum(gc()[, 6]) - before
   }
   c(median(times), peak)
 }
-steps <- lapply(job$steps, as_function)
-fit <- answer <- steps[[1]]()
-if (length(steps) > 1) answer <- steps[[2]]()
-result <- list(answer = head(unclass(answer), job$checked_rows), measures = lapply(steps, measure))
-jsonlite::write_json(result, file.path(folder, "result.json"), digits = NA)
+invisible(suppressMessages(loadNamespace(job$package)))
+measures <- list()
+for (step in job$steps) {
+  measures <- c(measures, list(measure(as_function(step))))
+  if (!exists("fit")) fit <- answer
+}
+result <- list(answer = head(unclass(answer), job$checked_rows), measures = measures)
+jsonlite::write_json(result, file.path(folder, "result.json"), digits = NA, na = "null")

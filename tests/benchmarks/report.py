@@ -4,11 +4,13 @@ import os
 import platform
 import re
 import subprocess
+import textwrap
 from importlib.metadata import version
 from pathlib import Path
 
 from tests.benchmarks.peers import rscript
 
+PAGE = Path(__file__).parents[2] / "vignettes" / "benchmarks.rst"
 _PACKAGES = ["numpy", "scipy", "pandas", "pyarrow", "scikit-learn", "dask"]
 _R_VERSIONS = (
     "cat('R', format(getRversion()), 'with naivebayes', format(packageVersion('naivebayes')))"
@@ -26,6 +28,19 @@ def table(header, rows):
     return "\n".join(" ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
 
 
+def publish(name, text):
+    """Put `text` between the page's marks for `name`."""
+    page = PAGE.read_text("utf-8")
+    start = page.index(mark := f".. measured: {name}\n") + len(mark)
+    end = page.index(".. end\n", start)
+    PAGE.write_text(f"{page[:start]}\n{text}\n\n{page[end:]}", "utf-8")
+
+
+def ratio(theirs, ours):
+    times = theirs / ours
+    return f"{times:.2f}" if times < 2 else f"{times:.1f}" if times < 20 else f"{times:,.0f}"
+
+
 def _processor():
     details = Path("/proc/cpuinfo")
     found = details.exists() and re.search(r"model name\s*: (.*)", details.read_text())
@@ -37,4 +52,4 @@ def machine():
     parts += [f"{name} {version(name)}" for name in _PACKAGES]
     if rscript():
         parts.append(subprocess.check_output([rscript(), "-e", _R_VERSIONS], text=True))
-    return "; ".join(parts) + "."
+    return textwrap.fill("; ".join(parts) + ".", 100)

@@ -1,6 +1,5 @@
-"""Fits from Parquet files larger than the memory used: python -m tests.benchmarks.scale"""
+"""Fits from Parquet files larger than the memory used."""
 
-import argparse
 import multiprocessing
 import tempfile
 import time
@@ -12,14 +11,13 @@ import pandas as pd
 import bayesnb as nb
 from tests.benchmarks.data import Shape, make
 from tests.benchmarks.measure import measure, require_agreement
-from tests.benchmarks.report import machine, table
 
-FILE_ROWS = 250_000
+ROWS, FILE_ROWS = 20_000_000, 250_000
 HEADER = ["Family", "Rows", "Source", "Seconds", "Peak MB", "Read + in memory", "Ratio"]
 
 
 def write(folder, rows):
-    frame = make(Shape(rows=5_000_000)).frame
+    frame = make(Shape(rows=2_000_000)).frame
     for number in range(rows // FILE_ROWS):
         frame.sample(FILE_ROWS, random_state=number).to_parquet(
             folder / f"{number:05}.parquet", index=False, use_dictionary=["y"]
@@ -33,7 +31,7 @@ def answer(fit, files):
 def in_memory(files, kernel):
     """Seconds a row, and the answer."""
     frame = pd.concat(map(pd.read_parquet, files))
-    seconds = measure(lambda: nb.naive_bayes("y ~ .", frame, kernel=kernel)).seconds
+    seconds = measure(lambda: nb.naive_bayes("y ~ .", frame, kernel=kernel))[0].seconds
     return seconds / len(frame), answer(nb.naive_bayes("y ~ .", frame, kernel=kernel), files)
 
 
@@ -74,28 +72,26 @@ def apart(function, *arguments):
         return pool.submit(function, *arguments).result()
 
 
-def rows_of_table(files):
+def _rows_of_table(files):
     tenth = files[: len(files) // 10]
     for family, kernel in (("normal", False), ("kernel", True)):
+        rate, whole = apart(in_memory, tenth, kernel)
         for part in (tenth, files):
-            rate, whole = apart(in_memory, tenth, kernel)
             rows = len(part) * FILE_ROWS
             seconds, reading, peak, streamed = apart(in_chunks, part, kernel)
             least = reading + rate * rows
             if part is tenth:
-                require_agreement(family, "chunks", whole, streamed, 0.01 if kernel else 1e-9)
+                require_agreement("chunks", whole, streamed, 0.01 if kernel else 1e-9)
             figures = [f"{seconds:.1f}", f"{peak:.0f}", f"{least:.1f}", f"{seconds / least:.2f}"]
             yield [family, f"{rows:,}", "chunks", *figures]
         for workers, source in ((1, "Dask, 1 worker"), (2, "Dask, 2 workers")):
             seconds, spread = apart(on_dask, files, kernel, workers)
-            require_agreement(family, source, streamed, spread, 0.01 if kernel else 1e-9)
+            require_agreement(source, streamed, spread, 0.01 if kernel else 1e-9)
             yield [family, f"{rows:,}", source, f"{seconds:.1f}", "", "", ""]
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, default=50_000_000, help="each takes 160 bytes of disk")
+def rows_of_table(rows=ROWS):
+    """Each row takes 160 bytes of temporary disk."""
     with tempfile.TemporaryDirectory() as name:
-        apart(write, Path(name), parser.parse_args().rows)
-        rows = list(rows_of_table(sorted(Path(name).iterdir())))
-    print(table(HEADER, rows), machine(), sep="\n\n")
+        apart(write, Path(name), rows)
+        yield from _rows_of_table(sorted(Path(name).iterdir()))

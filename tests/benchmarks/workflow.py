@@ -7,18 +7,18 @@ import tempfile
 
 import numpy as np
 from matplotlib import pyplot
-from sklearn import feature_selection, metrics, model_selection, naive_bayes
+from sklearn import calibration, feature_selection, metrics, model_selection, naive_bayes
 
 import bayesnb as nb
 from tests.benchmarks.data import Shape
-from tests.benchmarks.models import BIG, IRIS, SMALL, Job, as_codes
+from tests.benchmarks.models import BIG, IRIS, Job, as_codes
 from tests.benchmarks.peers import Python, R
 
 LAPLACES = [0.5, 2, 8, 32]
 
 
-def job(name, shape, ours, *peers, target=2, view=lambda data: data):
-    return Job(name, shape, Python("bayesnb", ours, view=view), peers, (target,))
+def job(name, shape, ours, *peers, view=lambda data: data):
+    return Job(name, shape, Python("bayesnb", ours, view=view), peers)
 
 
 def sklearn(run, tolerance=1e-9, view=lambda data: data):
@@ -29,10 +29,9 @@ def ten_folds(data):
     return np.arange(len(data.y)) % 10
 
 
-def their_validation(data, folds):
-    model = naive_bayes.GaussianNB()
+def their_validation(data, folds, model=naive_bayes.GaussianNB):
     return model_selection.cross_val_predict(
-        model, data.x, data.codes, cv=folds, method="predict_proba"
+        model(), data.x, data.codes, cv=folds, method="predict_proba"
     )
 
 
@@ -109,8 +108,34 @@ def with_fit(data):
     return nb.naive_bayes("y ~ .", data.frame), data.frame
 
 
-def kernel_from_scratch(data):
-    return nb.naive_bayes("y ~ .", data.frame, kernel=True).predict(data.x, "raw")
+def with_two_scores(data):
+    return data.x["x0"], data.x["x1"], data.y
+
+
+def our_comparison(scores):
+    curves = (nb.roc(score, scores[2], "c0001") for score in scores[:2])
+    return [nb.compare(*curves)["statistic"]]
+
+
+def our_reliability(outcomes):
+    return nb.reliability(outcomes[1], outcomes[2], "c0001", 10).table["observed"]
+
+
+def their_reliability(outcomes):
+    actual = outcomes[2].cat.codes
+    return calibration.calibration_curve(actual, outcomes[1], n_bins=10, strategy="quantile")[0]
+
+
+def left_out(**options):
+    return lambda d: nb.cross_validate(d.x, d.y, "loo", progress=False, **options).posterior
+
+
+def their_left_out(model):
+    return lambda d: their_validation(d, model_selection.LeaveOneOut(), model)
+
+
+def r_curve(score):
+    return f"pROC::roc(y, x${score}, direction = '<', quiet = TRUE)"
 
 
 def with_their_fit(data):
@@ -129,15 +154,25 @@ def drawn(figure):
     return [len(figure.axes)]
 
 
-R_KERNEL = "predict(naivebayes::naive_bayes(x, y, usekernel = TRUE), x, type = 'prob')"
+R_LEFT_OUT = """t(sapply(seq_along(y), function(i)
+    predict(naivebayes::naive_bayes(x[-i, ], y[-i], usekernel = TRUE), x[i, ], type = 'prob')))"""
+CURVES = Shape(rows=200_000, predictors=2, classes=2)
 PAIRS, MEDIUM = Shape(predictors=2, classes=2), Shape(rows=100_000)
 # fmt: off
 JOBS = [
-    job("10-fold cross-validation", BIG, our_ten_folds, sklearn(their_ten_folds, 1e-4), target=10),
+    job("10-fold cross-validation", BIG, our_ten_folds, sklearn(their_ten_folds, 1e-4)),
     job("10-fold cross-validation, iris", IRIS, our_ten_folds, sklearn(their_ten_folds, 0.03)),
-    job("leave-one-out", Shape(rows=1000),
-        lambda d: nb.cross_validate("y ~ .", d.frame, "loo", progress=False).posterior,
-        sklearn(lambda d: their_validation(d, model_selection.LeaveOneOut()), 0.01)),
+    job("leave-one-out", Shape(rows=1000), left_out(),
+        sklearn(their_left_out(naive_bayes.GaussianNB), 0.01)),
+    job("leave-one-out, multinomial", Shape("text", 1000, 5000),
+        left_out(family="multinomial", laplace=1),
+        sklearn(their_left_out(naive_bayes.MultinomialNB))),
+    job("leave-one-out, kernel", IRIS, left_out(kernel=True),
+        R("naivebayes", R_LEFT_OUT, tolerance=0.02, share=0.95)),
+    job("r.lda, CV=True", MEDIUM, lambda d: nb.r.lda(d.x, d.y, CV=True)["posterior"],
+        R("MASS", "MASS::lda(X, y, CV = TRUE)$posterior", tolerance=1e-8)),
+    job("r.qda, CV=True", MEDIUM, lambda d: nb.r.qda(d.x, d.y, CV=True)["posterior"],
+        R("MASS", "MASS::qda(X, y, CV = TRUE)$posterior", tolerance=1e-8)),
     job("tune, 4 settings", Shape("factor", 100_000), our_search,
         sklearn(their_search, view=as_codes)),
     job("confusion_matrix", PAIRS, our_confusion, sklearn(their_confusion, view=with_predictions),
@@ -145,22 +180,27 @@ JOBS = [
     job("roc", PAIRS, lambda o: [nb.roc(o[1], o[2], "c0001").auc],
         sklearn(lambda o: [metrics.roc_auc_score(o[2].cat.codes, o[1])], view=with_predictions),
         view=with_predictions),
+    job("roc, interval", CURVES, lambda d: nb.roc(d.x["x0"], d.y, "c0001").interval(),
+        R("pROC", f"as.numeric(pROC::ci.auc({r_curve('x0')}))[-2]")),
+    job("compare, two curves", CURVES, our_comparison,
+        R("pROC", f"pROC::roc.test({r_curve('x0')}, {r_curve('x1')})$statistic", tolerance=1e-6),
+        view=with_two_scores),
+    job("reliability", PAIRS, our_reliability, sklearn(their_reliability, 1e-4, with_predictions),
+        view=with_predictions),
+    job("classify", PAIRS, lambda o: nb.classify(o[1], "c0001", 0.3).cat.codes,
+        view=with_predictions),
     job("importance", Shape("factor", 200_000),
         lambda d: nb.importance("y ~ .", d.frame)["information_gain"][d.x.columns],
         sklearn(their_importance, view=as_codes)),
     job("classes", BIG, lambda pair: pair[0].predict(pair[1]).cat.codes,
         sklearn(lambda pair: pair[0].predict(pair[1]), view=with_their_fit), view=with_fit),
-    job("small kernel, fit and first posteriors", SMALL, kernel_from_scratch,
-        R("naivebayes", R_KERNEL, tolerance=0.05)),
-    job("wide kernel, fit and first posteriors", Shape(rows=500, predictors=300, classes=3),
-        kernel_from_scratch, R("naivebayes", R_KERNEL, tolerance=0.05)),
     job("chunks", BIG, our_chunks, sklearn(their_chunks, view=in_chunks), view=in_chunks),
     job("update", BIG, our_updates, sklearn(their_chunks, view=in_chunks), view=in_chunks),
     job("r.sample, 700,000", Shape(predictors=1),
         lambda d: nb.r.set_seed(1).sample(range(1, len(d.y) + 1), len(d.y) * 7 // 10),
-        R("R", "{set.seed(1); sample(length(y), length(y) * 7 / 10)}"), target=0),
+        R("R", "{set.seed(1); sample(length(y), length(y) * 7 / 10)}")),
     job("r.rnorm", Shape(predictors=1), lambda d: nb.r.set_seed(1).rnorm(len(d.y)),
-        R("R", "{set.seed(1); rnorm(length(y))}"), target=0),
+        R("R", "{set.seed(1); rnorm(length(y))}")),
     job("r.table", Shape("factor", predictors=1), lambda d: nb.r.table(d.x["x0"], d.y),
         R("R", "table(x$x0, y)")),
     job("explain", MEDIUM, lambda pair: pair[0].explain(pair[1]), view=with_fit),
@@ -172,7 +212,6 @@ JOBS = [
     job("save and load", MEDIUM, saved_and_loaded, view=with_fit),
     job("plot", IRIS, lambda pair: drawn(pair[0].plot()), view=with_fit),
     job("plot_regions", IRIS, lambda pair: drawn(nb.plot_regions(*pair)), view=with_fit),
-    job("import", IRIS, importing("bayesnb"), Python("import pandas", importing("pandas")),
-        target=1 / 1.3),
+    job("import", IRIS, importing("bayesnb"), Python("import pandas", importing("pandas"))),
 ]
 # fmt: on
