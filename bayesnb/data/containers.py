@@ -105,7 +105,7 @@ def _is_row(series: pd.Series[Any], names: Sequence[Hashable] | None) -> bool:
         # Numbers may be either. A row is no wider than the predictors and a response.
         fits = len(series) <= len(names) + (len(names) > 1)
         return fits and set(map(str, names)) <= set(map(str, series.index))
-    if series.name in names and isinstance(series.name, str):
+    if isinstance(series.name, str) and series.name in names:
         return False
     return len(names) > 1 or names[0] in series.index.to_flat_index()
 

@@ -58,11 +58,11 @@ class MatrixTable(Table):
     def to_frame(self) -> pd.DataFrame:
         if isinstance(self._values, np.ndarray):
             return pd.DataFrame(self._values, self._index, list(self.names)).infer_objects()
-        by_column = self._values.tocsc()
-        # Unlike the frame's from_spmatrix, an array's fills with 0 in every pandas.
-        from_matrix = pd.arrays.SparseArray.from_spmatrix
-        columns = {j: from_matrix(by_column[:, j : j + 1]) for j in self._in_order}
-        return pd.DataFrame(columns, self._index).set_axis(list(self.names), axis=1)
+        from_matrix = pd.DataFrame.sparse.from_spmatrix  # type: ignore[attr-defined]
+        frame: pd.DataFrame = from_matrix(self._values, self._index)
+        if _FROM_SPMATRIX_FILLS_WITH_NAN:
+            frame = pd.DataFrame({j: _zero_filled(x.array) for j, x in frame.items()}, self._index)
+        return frame.set_axis(list(self.names), axis=1)
 
     def _dtype_kinds(self, positions: list[int]) -> list[Kind | None]:
         return [dtype_kind(self._values.dtype)] * len(positions)
@@ -76,6 +76,10 @@ class MatrixTable(Table):
         cells = self._values[:, positions].T
         is_numbers = infer_dtype(cells.ravel(), skipna=False) in _PLAIN_NUMBERS
         return cells.astype(np.float64) if is_numbers else list(cells)
+
+
+def _zero_filled(column: Any) -> Any:
+    return pd.arrays.SparseArray(column.sp_values, column.sp_index, column.dtype.type(0).item())
 
 
 def _dense(data: Any) -> np.ndarray[Any, Any]:

@@ -45,8 +45,8 @@ def _cause(
         return cause
     elif columns and list(columns) == list(range(len(columns))):
         return (
-            f"Its {len(columns):,} columns have no names: give them theirs, as with "
-            "pd.DataFrame(rows, columns=names)."
+            "Its columns have no names: give them theirs, with pd.DataFrame(rows, columns=names) "
+            "or, for one row, a dict."
         )
     close = difflib.get_close_matches(str(name), list(map(str, columns[:10_000])), n=1)
     if close:
