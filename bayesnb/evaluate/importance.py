@@ -15,7 +15,7 @@ from bayesnb.core.errors import Notes
 from bayesnb.core.types import Data, FormulaOrX, NaAction, Subset, Weights
 from bayesnb.evaluate.chance import expected_information
 from bayesnb.families.bernoulli import bernoulli
-from bayesnb.families.binned import binned
+from bayesnb.families.binned import evenly_binned
 from bayesnb.fitting.audit import audit
 from bayesnb.fitting.earlier_passes import learn
 from bayesnb.fitting.train import prepare, summarize
@@ -76,7 +76,7 @@ def importance(
     Age                0.004             0.004       0.023      0.004
     """
     notes = Notes()
-    options = {"family": binned(bins), "weights": weights, "subset": subset, "na_action": na_action}
+    options = {"family": evenly_binned(bins), "weights": weights, "subset": subset, "na_action": na_action}
     spec, source = prepare(NaiveBayesFit.method, formula, data, options, notes, progress)
     # Unlike a family that the user names, the bins need not find a number to apply to.
     spec = replace(spec, formula=replace(spec.formula, joints={})).only(set(spec.formula.variables))

@@ -100,16 +100,14 @@ class CountEstimate(NumericEstimate):
 
     def _numbers(self, table: Table, notes: Notes) -> Numbers:
         try:
-            table.positions(self.context.names)
+            return super()._numbers(table, notes)
         except DataError as error:
-            known = set(table.names)
-            if len(known) < len(table.names) or known.isdisjoint(self.context.names):
+            if not _lacks_some(table, self.context.names):
                 raise
             raise DataError(
                 f"{error} If a column is absent because no row has that word, add the zeros: "
                 "newdata.reindex(columns=training.columns, fill_value=0)."
             ) from None
-        return super()._numbers(table, notes)
 
     def items(self, table: Table) -> Items:
         from scipy.sparse import coo_array
@@ -131,3 +129,13 @@ class CountEstimate(NumericEstimate):
             values *= self.context.weights[columns, None]
         names = np.fromiter(self.context.names, object)[columns]
         return Items(rows, names, values.T, has_rest=self.absent is not None)
+
+
+def _lacks_some(table: Table, names: Sequence[Hashable]) -> bool:
+    """Whether it has some of these columns, but not all."""
+    known = set(table.names)
+    try:
+        table.kinds(names)
+    except DataError:
+        return len(known) == len(table.names) and 0 < len(known.intersection(names)) < len(names)
+    return False

@@ -53,7 +53,7 @@ def split(
     if reshaped:
         places, distinct = pd.factorize(distinct)
         words = places.astype(np.int32).take(words)
-        firsts, words = starts_of(words >= 0)[firsts], words[words >= 0]
+        firsts, words = starts_of((words >= 0).view(np.int8))[firsts], words[words >= 0]
     counts = np.diff(firsts).take(codes)
     return distinct, words.take(spans(firsts.take(codes), counts)), starts_of(counts)[starts]
 
@@ -116,7 +116,8 @@ def with_phrases(
     to_end = starts[1:].repeat(lengths) - np.arange(len(codes))
     totals = starts_of(np.sum([np.maximum(lengths - size + 1, 0) for size in sizes], axis=0))
     result, filled = np.empty(totals[-1], np.int32), totals[:-1].copy()
-    vocabularies, at, runs, names = [], np.arange(len(codes)), codes.astype(np.int64), words
+    vocabularies: list[Words] = []
+    at, runs, names = np.arange(len(codes)), codes.astype(np.int64), words
     for size in range(1, max(sizes) + 1):
         if size > 1:
             fits = to_end[at] >= size

@@ -31,7 +31,7 @@ class Vocabulary(Summary):
         # Searching costs a small chunk far less than hashing all the words so far.
         known, met = (np.fromiter(side.words, object, len(side.words)) for side in (many, few))
         places = known.searchsorted(met)
-        is_new = np.append(known, None)[places] != met
+        is_new = np.append(known, np.empty(1, object))[places] != met
         gaps, places = places[is_new], places + np.cumsum(is_new) - is_new
         check_size(len(known) + len(gaps), len(self.texts))
 

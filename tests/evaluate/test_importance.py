@@ -112,3 +112,11 @@ def test_dropped_rows_are_reported_and_bad_bins_refused():
     close(got, nb.importance("y ~ .", data[3:]))
     with pytest.raises(ValueError, match="bins must be 2 or more"):
         nb.importance("y ~ .", data, bins=1)
+
+
+@pytest.mark.parametrize("bins", [4, 10])
+def test_negating_a_predictor_changes_nothing(bins):
+    credit = nb.datasets.german_credit()
+    x, y = credit.select_dtypes("number"), credit["credit_risk"]
+    x = x.assign(capped=x["age"].clip(upper=25), spiked=x["amount"] * (x["duration"] > 30))
+    pd.testing.assert_frame_equal(nb.importance(-x, y, bins=bins), nb.importance(x, y, bins=bins))

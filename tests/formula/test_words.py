@@ -226,3 +226,11 @@ def test_importance_ranks_each_word_as_a_flag_for_it():
     flag = TRAIN["text"].str.contains(r"(?i)\bemma\b")
     ranking = nb.importance("book ~ words(text, 20) + emma", TRAIN.assign(emma=flag))
     close(ranking.loc["words(text, 20): emma"], ranking.loc["emma"])
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_counts_may_be_computed(family):
+    data = pd.DataFrame({"y": list("sshh"), "a": [9, 1, 0, 1], "b": [0, 1, 2, 1]})
+    fit = nb.naive_bayes("y ~ sqrt(a) + b", data, family=family)
+    plain = data.assign(a=np.sqrt(data["a"]))
+    close(raw(fit, data), raw(nb.naive_bayes("y ~ a + b", plain, family=family), plain))
