@@ -115,12 +115,21 @@ class Scatter(Summary):
         shapes = [field.shape for field in (self.seen, self.count, self.mean, self.products)]
         depth = min((axes, *self.products.shape[1:2]))
         expected = [(n_columns,), (n_classes,), (n_classes, axes), (matrices, depth, axes)]
-        return len(self.levels) == n_columns and shapes == expected and self.count.min() >= 0
+        if len(self.levels) != n_columns or shapes != expected or self.count.min() < 0:
+            return False
+        return depth < axes or _are_products(self.products)
 
     def factors(self) -> Iterator[tuple[int, Levels, Floats]]:
         for j, end in enumerate(accumulate(map(width, self.levels))):
             if (own := self.levels[j]) is not None:
                 yield j, own, self.count @ self.mean[:, end - len(own) : end]
+
+
+def _are_products(matrices: Floats) -> bool:
+    """Whether no direction has a negative sum of squares, but for rounding."""
+    scale = np.sqrt(np.abs(matrices.diagonal(axis1=1, axis2=2)))
+    scale[scale == 0] = 1
+    return bool((np.linalg.eigvalsh(matrices / scale[:, None] / scale[:, :, None]) > -1e-6).all())
 
 
 def width(levels: Levels | None) -> int:

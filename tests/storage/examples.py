@@ -42,6 +42,7 @@ _AWKWARD = DATA.assign(
     n=1,
     g=np.nan,
 )
+_DECLARED = DATA.assign(f=pd.Categorical(DATA["f"], [*"pq", "unused", *"rs"]))
 _BY_NAME = {
     "z": kde(bw=0.7),
     "x": binned(3),
@@ -58,7 +59,7 @@ _MORE = {
     "chunked_kde": lambda: nb.naive_bayes("y ~ x + z", pieces(DATA, 25), kernel=True),
     "awkward": lambda: nb.naive_bayes("y ~ x + z + n + f + m", _AWKWARD, family={"m": "poisson"}),
     "awkward_kde": lambda: nb.naive_bayes("y ~ x + n + g", _AWKWARD, kernel=True),
-    "rda": lambda: nb.rda("y ~ x + z + f", DATA, gamma=0.2, na_action="omit"),
+    "rda": lambda: nb.rda("y ~ x + z + f", _DECLARED, gamma=0.2, na_action="omit"),
     "linear_formula": lambda: nb.lda("y ~ poly(z, 2) + n * g", DATA),
     "wide_lda": lambda: nb.lda(
         "y ~ z + n + log(z) + I(z^2) + I(n^2) + sqrt(n) + I(n * z)", DATA[:6]

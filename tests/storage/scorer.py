@@ -182,7 +182,9 @@ def joint(model, term, *values):
         else:
             occurs = {i: v for i, v in enumerate(levels["labels"], start) if mean[:, i].any()}
             unit = 1 if value in occurs.values() else np.nan
-            x |= {axis: unit * (label == value) for axis, label in list(occurs.items())[1:]}
+            keeps_all = family["gamma"] and levels["origin"] == "declared"
+            kept = list(enumerate(levels["labels"], start) if keeps_all else occurs.items())
+            x |= {axis: unit * (label == value) for axis, label in kept[1:]}
         start += 1 if levels is None else len(levels["labels"])
     axes, x = list(x), np.array(list(x.values()))
     products, freedom = products[:, axes][:, :, axes], np.maximum(n - (not family["mle"]), 0)

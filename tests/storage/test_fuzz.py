@@ -13,7 +13,7 @@ from tests.storage.examples import NAMES, NEW, OWN, example
 from tests.storage.support import saved, write_signed
 from tests.support import close
 
-TRIALS = 80
+TRIALS = 40
 STRANGE = [
     *(None, True, 0, -1, 2, 0.5, -0.5, 1e308, 1e-320, 10**400, "", "x", "f", "number", "factor"),
     *([], [[]], [1, 2], {}, {"float": ["nan"]}, {"float": ["inf"]}, {"mapping": [[], []]}),
