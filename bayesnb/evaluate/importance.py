@@ -76,7 +76,12 @@ def importance(
     Age                0.004             0.004       0.023      0.004
     """
     notes = Notes()
-    options = {"family": evenly_binned(bins), "weights": weights, "subset": subset, "na_action": na_action}
+    options = {
+        "family": evenly_binned(bins),
+        "weights": weights,
+        "subset": subset,
+        "na_action": na_action,
+    }
     spec, source = prepare(NaiveBayesFit.method, formula, data, options, notes, progress)
     # Unlike a family that the user names, the bins need not find a number to apply to.
     spec = replace(spec, formula=replace(spec.formula, joints={})).only(set(spec.formula.variables))
