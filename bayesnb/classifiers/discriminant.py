@@ -32,15 +32,14 @@ from bayesnb.model.term import Term
 class Discriminant(Method):
     pooled: bool
 
-    defaults: ClassVar[Mapping[str, object]] = {"tol": 1e-4, "mle": False}
+    defaults: ClassVar[Mapping[str, object]] = {"mle": False}
     needs_complete_rows = True
     linear_formulas = True
 
     def settings(self, options: Mapping[str, Any]) -> dict[str, Any]:
         """Options of `joint`, where they are not this method's defaults."""
         given = {name: options[name] for name, x in self.defaults.items() if options[name] is not x}
-        family = joint(self.pooled, **given)
-        return {name: getattr(family, name) for name in given}
+        return {name: getattr(joint(self.pooled, **given), name) for name in given}
 
     def terms(self, spec: Spec) -> tuple[Term, ...]:
         return (

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, overload
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple, overload
 
 import numpy as np
 import pandas as pd
@@ -26,6 +27,7 @@ from bayesnb.core.types import (
     Where,
 )
 from bayesnb.data.cluster import by_partition
+from bayesnb.families.joint import joint
 from bayesnb.fitting.options import either, naming_our_spellings
 from bayesnb.fitting.train import train
 from bayesnb.model.model import Model
@@ -34,6 +36,10 @@ from bayesnb.plots.drawn_rows import rows_to_draw
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+
+class Linear(Discriminant):
+    defaults: ClassVar[Mapping[str, object]] = {"tol": joint.tol, "mle": False}
 
 
 class _Discriminants(NamedTuple):
@@ -55,7 +61,7 @@ class LdaFit(DiscriminantFit):
     {'LD1': 0.9912, 'LD2': 0.0088}
     """
 
-    method = Discriminant("lda", pooled=True)
+    method = Linear("lda", pooled=True)
     tag = "lda"
     title = "Linear Discriminant Analysis"
 

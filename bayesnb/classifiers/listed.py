@@ -36,9 +36,9 @@ def result_class(method: object) -> type[Fit]:
     for function, result in CLASSIFIERS.items():
         if wanted is function or wanted == result.method.name:
             return result
+    given = "one of bayesnb.r or of your own" if callable(method) else show(method)
     raise ValueError(
-        f"method is one of {show_all(names)}, or bayesnb's function of that name; not "
-        f"{show(getattr(method, '__name__', method))}. Those of bayesnb.r, and your own, are "
-        "not methods: for klaR's NaiveBayes or caret's 'nb' write method='naive_bayes', with "
-        "kernel= for usekernel= and laplace= for fL=; for r.lda write method='lda'."
+        f"method is one of {show_all(names)}, or bayesnb's function of that name; not {given}. "
+        "For klaR's NaiveBayes or caret's 'nb' write method='naive_bayes', with kernel= for "
+        "usekernel= and laplace= for fL=."
     )

@@ -13,14 +13,15 @@ from bayesnb.core.errors import Notes
 from bayesnb.core.types import Column, Data, FormulaOrX, Frame, NaAction, PriorLike, Subset, Weights
 from bayesnb.data.sources import Source
 from bayesnb.families.joint import joint
-from bayesnb.fitting.labelled_rows import in_memory
 from bayesnb.fitting.options import either, naming_our_spellings
 from bayesnb.fitting.regularization import FOLDS, GAMMAS, LAMBDAS, choose
-from bayesnb.fitting.selection import training_rows
+from bayesnb.fitting.sample import bounded_sample
 from bayesnb.fitting.train import train
 from bayesnb.model.model import Model
 from bayesnb.model.spec import Spec
 from bayesnb.model.training_summary import TrainingSummary
+
+_SAMPLE_ROWS = 50_000
 
 
 class Regularized(Discriminant):
@@ -31,7 +32,7 @@ class Regularized(Discriminant):
 
     def learn(self, spec: Spec, source: Source, notes: Notes) -> Spec:
         (term,), given = self.terms(spec), spec.options.settings
-        rows = training_rows(in_memory(source, "Choosing rda's gamma or lambda_"), spec)
+        rows = bounded_sample(spec, source, _SAMPLE_ROWS)
         # The most regularised model refuses what no choice could fit.
         safest = replace(spec, structure=(term._replace(family=joint(gamma=1, lambda_=1)),))
         model = Model(safest, TrainingSummary.of(safest, rows), Notes())
@@ -88,8 +89,8 @@ def rda(
     """Friedman's regularised discriminant analysis, as in klaR: between `qda`, `lda` and spheres.
 
     It fits small classes, collinear columns and more columns than rows. A parameter that is left
-    out is chosen from a grid, by the Brier score in 10-fold cross-validation with no random
-    numbers. That needs the data in memory, and `update` keeps the choice.
+    out is chosen from a grid, by the Brier score in 10-fold cross-validation on at most about
+    50,000 rows. The same data always gives the same choice, and `update` keeps it.
 
     Parameters
     ----------

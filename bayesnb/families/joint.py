@@ -38,8 +38,9 @@ class joint(Family):
     assumes_normal = "values"
 
     def __post_init__(self) -> None:
-        shares = {name: share_option(name, getattr(self, name)) for name in ("gamma", "lambda_")}
-        self._settle(**shares, tol=share_option("tol", self.tol))
+        for name in ("gamma", "lambda_", "tol"):
+            if (value := getattr(self, name)) is not getattr(joint, name):
+                self._settle(**{name: _share(name, value)})
 
     def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> Scatter:
         axes = Axes.of_training(table, names)
@@ -69,7 +70,7 @@ class joint(Family):
         )
 
 
-def share_option(name: str, value: object) -> float:
+def _share(name: str, value: object) -> float:
     if (share := number_option(name, value)) > 1:
         raise ValueError(f"{name} must be from 0 to 1, not {show(value)}.")
     return share

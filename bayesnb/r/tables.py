@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 import pandas as pd
 
 from bayesnb.core.errors import DataError, show
 from bayesnb.core.levels import Levels
+from bayesnb.data.columns import Factor
 from bayesnb.data.containers import as_table
 from bayesnb.data.crosstab import count_cells
 from bayesnb.data.rows import read_weights
@@ -29,8 +30,13 @@ from bayesnb.r.cells import (
 Counts = TypeVar("Counts", "pd.Series[Any]", pd.DataFrame)
 
 
-def table(*factors: Any, dnn: str | Sequence[str] | None = None, **named: Any) -> Any:
-    """Count each combination of labels, leaving out rows with a missing one.
+def table(
+    *factors: Any,
+    dnn: str | Sequence[str] | None = None,
+    useNA: Literal["no", "ifany", "always"] = "no",
+    **named: Any,
+) -> Any:
+    """Count each combination of labels.
 
     Parameters
     ----------
@@ -39,6 +45,9 @@ def table(*factors: Any, dnn: str | Sequence[str] | None = None, **named: Any) -
     dnn : sequence of str, optional
         A name for each dimension. Those that would share a name are numbered, as in
         ``Species (1)``.
+    useNA : {"no", "ifany", "always"}
+        Leave out rows with a missing label, or count it as a last level called ``<NA>``: where
+        there is one, or in every dimension.
 
     Returns
     -------
@@ -55,7 +64,14 @@ def table(*factors: Any, dnn: str | Sequence[str] | None = None, **named: Any) -
     democrat    245   14
     republican    2  163
     """
+    if useNA not in ("no", "ifany", "always"):
+        raise ValueError(f"useNA is 'no', 'ifany' or 'always', not {show(useNA)}.")
     read, names = read_dimensions(factors, named, dnn)
+    for at, factor in enumerate(read):
+        missing = factor.codes < 0
+        if useNA == "always" or (useNA == "ifany" and missing.any()):
+            codes = np.where(missing, np.intp(len(factor.levels)), factor.codes)
+            read[at] = Factor(codes, Levels((*factor.levels.labels, "<NA>"), "declared"))
     return laid_out(count_cells(read), [factor.levels for factor in read], names, len(read) == 2)
 
 

@@ -68,6 +68,12 @@ def test_cross_validation_chooses_within_each_fold(given):
         close(got[folds == fold], fit.predict(data[folds == fold], "raw"))
 
 
+def test_chunks_give_the_same_choice():
+    data = reference_data("crabs")
+    whole, chunked = (nb.rda("sex ~ sp * FL + RW", x) for x in (data, [data[:70], data[70:]]))
+    close(chunked.predict(data, "raw"), whole.predict(data, "raw"))
+
+
 def test_a_class_of_one_row_takes_the_pooled_covariance():
     with pytest.warns(nb.BayesnbWarning, match="one row of class 'setosa'"):
         fit = nb.rda("Species ~ .", IRIS[49:])
@@ -79,7 +85,6 @@ def test_a_class_of_one_row_takes_the_pooled_covariance():
     [
         (lambda: nb.rda("Species ~ .", IRIS, gamma=1.5), ValueError, "gamma must be from 0 to 1"),
         (lambda: nb.rda("Species ~ .", IRIS, **{"lambda": 1}), TypeError, "Write lambda_"),
-        (lambda: nb.rda("Species ~ .", [IRIS, IRIS], gamma=0.1), TypeError, "in memory"),
         (lambda: nb.rda("Species ~ .", IRIS[::50]), nb.DataError, "more than one"),
         (lambda: nb.rda("y ~ .", wide(), gamma=0), nb.DataError, "gamma above 0"),
     ],

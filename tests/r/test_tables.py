@@ -68,6 +68,11 @@ def test_a_repeated_name_does_not_collide():
     assert list(r.as_data_frame(counts)) == ["sex (1)", "sex (2)", "Freq"]
 
 
+def test_missing_labels_can_be_counted():
+    close(r.table(SPECIES, SEX, useNA="ifany")["<NA>"], [6, 0, 5])
+    close(r.table(SPECIES, SEX, useNA="always").loc["<NA>"], [0, 0, 0])
+
+
 def test_no_rows_give_an_empty_or_zero_table():
     assert r.table([], [], []).empty
     close(r.table(SPECIES[:0], SEX[:0]), np.zeros((3, 2)))
