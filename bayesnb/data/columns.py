@@ -214,7 +214,7 @@ def plain(values: Any) -> Any:
         return arrow_column(values.__arrow_array__())
     if holder is pd.arrays.FloatingArray:
         return values.to_numpy(values.dtype.numpy_dtype, na_value=np.nan)
-    if holder is np.ma.MaskedArray:
+    if holder in (np.ma.MaskedArray, pd.arrays.NumpyExtensionArray):
         return unwrapped(pd.Series(values))
     return values
 
