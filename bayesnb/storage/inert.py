@@ -46,6 +46,11 @@ class Inert:
 
 class _Unpickler(pickle.Unpickler):
     def find_class(self, module: str, name: str) -> Any:
+        if module.startswith("joblib."):
+            raise DataError(
+                "joblib wrote it, in a format of its own. Open it with joblib.load, under the "
+                "release of bayesnb that wrote it, and write the fit with pickle.dump."
+            )
         # Protocols 0 and 1 make every instance through this function.
         if name == "_reconstructor":
             return lambda kind, base, value: kind() if value is None else kind(*value)

@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from bayesnb.core import limits
 from bayesnb.core.errors import DataError, show
 from bayesnb.formula.version_1 import upgraded
 from bayesnb.storage.schema import FORMAT_VERSION
@@ -119,7 +120,8 @@ def _array(written: Any) -> Any:
     (length, *inner), values = written["array"]
     size = math.prod(inner)
     # An empty array could claim sides so long that its empty lists fill the memory.
-    if length * size != len(values) or length > max(len(values), 10_000):
+    claimed = math.prod(max(side, 1) for side in (length, *inner))
+    if length * size != len(values) or claimed > max(len(values), limits.JOINT_LEVELS):
         raise ValueError("an array has an impossible shape")
     if not inner:
         return values

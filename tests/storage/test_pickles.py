@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+import joblib
 import pandas as pd
 import pytest
 from scipy import special
@@ -120,6 +121,12 @@ def test_load_imports_and_calls_nothing_that_a_pickle_names(load, tmp_path, monk
 def test_a_pickle_of_something_else(value, cause, load):
     with pytest.raises(nb.DataError, match=cause):
         load(pickle.dumps(value))
+
+
+def test_joblibs_own_format_is_not_called_damaged(tmp_path):
+    joblib.dump([nb.lda("y ~ z", DATA), DATA["z"].to_numpy()], tmp_path / "fit.pkl")
+    with pytest.raises(nb.DataError, match="joblib.load"):
+        nb.load(tmp_path / "fit.pkl")
 
 
 def test_a_pickle_cut_short_anywhere(load):

@@ -8,7 +8,7 @@ import pytest
 
 import bayesnb as nb
 from tests.catalogue import varied
-from tests.storage.support import tolerance
+from tests.storage.support import tolerance, write_signed
 from tests.support import close
 
 FOLDER = Path(__file__).with_name("version_1")
@@ -29,3 +29,11 @@ def test_it_takes_more_rows(name):
     assert nb.load(FOLDER / f"{name}.json").update(varied(50).dropna()[:40]).counts.sum() == (
         sum(ANSWERS[name]["counts"]) + 40
     )
+
+
+def test_an_empty_array_cannot_claim_a_vast_shape(tmp_path):
+    document = json.loads((FOLDER / "gaussian.json").read_text())
+    document["model"]["digest"]["Digest"]["counts"] = {"array": [[9999, 9999, 0], []]}
+    write_signed(tmp_path / "fit.json", document)
+    with pytest.raises(nb.DataError, match="impossible shape"):
+        nb.load(tmp_path / "fit.json")
