@@ -8,7 +8,9 @@ import numpy as np
 
 from bayesnb.core.arrays import Floats, Ints
 from bayesnb.core.errors import Notes
+from bayesnb.core.levels import Levels
 from bayesnb.data.sources import Memory, Rows, Source, naming
+from bayesnb.data.table import Table
 from bayesnb.fitting.earlier_passes import settle_families
 from bayesnb.fitting.labelled_rows import for_labelled
 from bayesnb.fitting.sample import bounded_sample
@@ -84,7 +86,8 @@ def _held_out_evidence(spec: Spec, rows: Rows, limits: Floats) -> tuple[Evidence
         if len(own) and others.table.n_rows:
             with naming("a fold that calibrate=True holds out"):
                 model = _fitted(spec, others)
-                _fill(evidence[:, :, end - len(own) : end], model, rows.take(own), limits)
+                table, part = rows.table.take(own), evidence[:, :, end - len(own) : end]
+                _fill(part, rows.labels.levels, model, table, limits)
     weights = np.concatenate([x[own] for x, own in zip(in_fold, scored, strict=True)])
     return evidence, Groups(rows.labels.codes[np.concatenate(scored)], weights, n_classes)
 
@@ -120,8 +123,8 @@ def _fitted(spec: Spec, rows: Rows) -> Model:
     return Model(spec, replace(summary, rows=np.minimum(summary.rows, 1)), Notes())
 
 
-def _fill(evidence: Evidence, model: Model, rows: Rows, limits: Floats) -> None:
-    found = model.classes.exact_positions(rows.labels.levels.labels)
+def _fill(evidence: Evidence, classes: Levels, model: Model, table: Table, limits: Floats) -> None:
+    found = model.classes.exact_positions(classes.labels)
     known = np.append(model.present, False)[found]
 
     def fill(block: slice, every: Floats) -> None:
@@ -133,4 +136,4 @@ def _fill(evidence: Evidence, model: Model, rows: Rows, limits: Floats) -> None:
             evidence[:, :, block] = own.mean(axis=1, keepdims=True)
         evidence[:, known, block] = own
 
-    each_block_by_term(model, model.completed(rows.table), Notes(), fill)
+    each_block_by_term(model, model.completed(table), Notes(), fill)

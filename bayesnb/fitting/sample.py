@@ -59,7 +59,7 @@ def _sizes(labels: Factor) -> Floats:
 
 def _rates(met: Floats, size: int) -> Floats:
     """The share of each class to keep. It only falls as rows arrive, so none is wanted back."""
-    least = min(size / 100, size / 4 / max(len(met), 1))
+    least = max(min(size / 100, size / 4 / max(len(met), 1)), 2)
     return np.minimum(1, np.maximum(size / max(met.sum(), 1), least / np.maximum(met, 1)))
 
 

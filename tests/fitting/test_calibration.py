@@ -106,3 +106,11 @@ def test_cross_validation_weighs_the_terms_in_each_fold():
         result.posterior[folds == 0],
         calibrated("y ~ .", DATA[folds > 0]).predict(DATA[folds == 0], "raw"),
     )
+
+
+@allow_warnings
+def test_classes_that_some_folds_lack():
+    data = DATA.assign(y=["lone", *DATA["y"][1:]])
+    declared = calibrated("y ~ .", data.astype({"y": "category"}))
+    close(calibrated("y ~ .", data).predict(data, "raw"), declared.predict(data, "raw"), 1e-6)
+    close(calibrated({"x": [1, 2]}, ["a", "b"]).predict({"x": 1}, "raw"), [[0.5, 0.5]])
