@@ -49,7 +49,7 @@ class Documents:
 
     def distinct(self) -> Documents:
         """With each word at most once a row."""
-        size = len(self.words)
+        size = max(len(self.words), 1)
         firsts = np.arange(len(self) + 1, dtype=np.min_scalar_type(-size * (len(self) + 1) - 1))
         firsts *= size
         keys = firsts[:-1].repeat(self.lengths)

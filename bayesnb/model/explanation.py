@@ -29,7 +29,7 @@ class Parts(NamedTuple):
         codes: list[Any] = []
         for positions, labels in [(self.rows, rows.to_flat_index()), *self.labels.values()]:
             numbered, distinct = labels.factorize()
-            levels.append(distinct.to_flat_index())
+            levels.append(pd.Index(distinct, tupleize_cols=False))
             codes.append(numbered.take(positions))
         return pd.MultiIndex(levels, codes, names=["row", *self.labels])
 
@@ -68,7 +68,7 @@ def in_detail(model: Model, table: Table, notes: Notes) -> Parts:
     order, sizes = rows.argsort(kind="stable"), [len(share.rows) for share in shares]
     words = np.concatenate([np.full(len(x.rows), x.words, object) for x in shares])
     terms = pd.Index([share.term for share in shares], tupleize_cols=False)
-    labels = {
+    labels: dict[str, tuple[Ints, pd.Index]] = {
         "term": (np.arange(len(shares)).repeat(sizes)[order], terms),
         "word": (order, pd.Index(words, tupleize_cols=False)),
     }
