@@ -136,7 +136,7 @@ class ConfusionMatrix(Immutable):
 
 def confusion_matrix(
     predicted: Column | pd.DataFrame,
-    actual: Column | None = None,
+    actual: Column | Hashable = None,
     positive: Hashable = None,
     *,
     weights: Column | None = None,
@@ -182,12 +182,15 @@ def confusion_matrix(
     specificity          0.6667
     ...
     """
+    if positive is None and np.isscalar(actual):
+        # caret's order: confusionMatrix(table, positive).
+        positive, actual = actual, None
     if actual is None:
         predicted, actual, weights = _cells(predicted, weights)
     elif isinstance(predicted, pd.DataFrame) and predicted.shape[1] > 1:
         raise TypeError(
-            "predicted must be one column of classes. For posteriors, call classify() first; for "
-            "a table of counts, call confusion_matrix(table, positive=...)."
+            "predicted must be one column of classes. Turn posteriors into classes with "
+            "classify(); a table of counts needs no actual."
         )
     called, truth, frequencies, _ = read_outcomes(
         "predicted", predicted, read_classes, actual, weights

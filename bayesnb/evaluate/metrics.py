@@ -58,7 +58,6 @@ class Metric(NamedTuple):
     name: str
     compute: Callable[[Predictions], Any]
     is_mean: bool = False
-    is_loss: bool = False
 
 
 def score_folds(metrics: Sequence[Metric], rows: Predictions, codes: Ints | None = None) -> Floats:
@@ -114,8 +113,8 @@ def _balanced_accuracy(rows: Predictions) -> float:
 STANDARD = (
     Metric("accuracy", lambda rows: rows.predicted == rows.actual.codes, is_mean=True),
     Metric("kappa", lambda rows: kappa(rows.counts())),
-    Metric("log_loss", _log_loss, is_mean=True, is_loss=True),
-    Metric("brier", _brier, is_mean=True, is_loss=True),
+    Metric("log_loss", _log_loss, is_mean=True),
+    Metric("brier", _brier, is_mean=True),
     Metric("auc", _auc),
 )
 _OTHERS = Metric("f1", _f1), Metric("balanced_accuracy", _balanced_accuracy)
@@ -130,10 +129,32 @@ def read_metric(given: MetricLike) -> Metric:
     return _BY_NAME[given]
 
 
+def is_loss(metric: Metric, rows: Predictions) -> bool:
+    """Whether it is lower for posteriors that favour each row's class than for the opposite."""
+    size, codes = len(rows.posterior), rows.actual.codes.astype(np.intp)
+
+    def when_favouring(classes: Ints) -> float:
+        posterior = 0.9 * (np.arange(size)[:, None] == classes) + 0.1 / size
+        return float(
+            score_folds([metric], rows._replace(posterior=posterior, predicted=classes))[0, 0]
+        )
+
+    return when_favouring(codes % size) < when_favouring((codes + 1) % size)
+
+
 def _called(function: Callable[..., float], rows: Predictions) -> float:
     classes = rows.actual.levels.index()
-    actual = pd.Series(pd.Categorical.from_codes(rows.actual.codes.copy(), classes))
+    actual = pd.Series(pd.Categorical.from_codes(rows.actual.codes, classes))
+    posteriors = pd.DataFrame(rows.posterior.T, None, classes)
+    # scikit-learn's metrics ignore the columns' names, and take them to be in this order.
+    order = np.argsort(np.array(classes.tolist()), kind="stable")
+    arguments = actual.cat.reorder_categories(classes[order]), posteriors.take(order, axis=1)
     weights = {} if rows.weights is None else {"sample_weight": rows.weights.copy()}
-    return float(
-        function(actual, pd.DataFrame(rows.posterior.T, None, classes, copy=True), **weights)
-    )
+    try:
+        return float(function(*arguments, **weights))
+    except (TypeError, ValueError) as error:
+        raise TypeError(
+            "metric must give a number for metric(actual, posteriors), where posteriors has a "
+            "column for each class; posteriors.idxmax(axis=1) is the predicted one. "
+            f"It failed: {error}"
+        ) from error

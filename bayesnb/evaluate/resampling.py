@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from numbers import Integral
 from typing import Any, Literal, NamedTuple, Protocol, TypeAlias, runtime_checkable
 
@@ -17,6 +17,7 @@ from bayesnb.data.columns import Factor, read_factor
 from bayesnb.data.sources import Rows
 
 _MOST_CASES = 50_000_000
+_FORMS = "a number, 'loo', a label for each row, a splitter, or its (train, test) pairs"
 
 
 @runtime_checkable
@@ -65,6 +66,11 @@ class Resampling:
                 "repeats draws the folds afresh, so folds must be a number. Or give a splitter "
                 "that repeats, or a frame with a column of folds for each repeat."
             )
+        is_rows = hasattr(folds, "__len__") and not isinstance(folds, Mapping)
+        if isinstance(folds, type) or not (
+            is_rows or isinstance(folds, Integral | Iterator | Splitter)
+        ):
+            raise TypeError(f"folds is {_FORMS}; not {show(folds)}.")
         self._folds: Any = list(folds) if isinstance(folds, Iterator) else folds
         self._repeats, self._seed = repeats, seed
         self._drawn: tuple[Factor, list[Partition]] | None = None
@@ -91,6 +97,8 @@ class Resampling:
         columns: Iterable[Any] = [folds]
         if isinstance(folds, pd.DataFrame) and folds.shape[1]:
             columns = (column for _, column in folds.items())
+        elif isinstance(folds, np.ndarray) and folds.ndim == 2 and folds.size:
+            columns = folds.T
         elif isinstance(folds, Sequence) and len(folds) and _is_pair(folds[0]):
             columns = _from_pairs(folds, n_given)
         return [_labelled(rows.table.beside(column, "folds")) for column in columns]

@@ -20,7 +20,7 @@ from bayesnb.data.containers import read_if_stream
 from bayesnb.data.sources import naming
 from bayesnb.display import html
 from bayesnb.evaluate.cross_validation import validate
-from bayesnb.evaluate.metrics import STANDARD, MetricLike, read_metric
+from bayesnb.evaluate.metrics import STANDARD, MetricLike, is_loss, read_metric
 from bayesnb.evaluate.resampling import FoldsLike, Resampling, Seed
 from bayesnb.fitting.options import ROW_OPTIONS
 from bayesnb.fitting.train import fit_spec, prepare
@@ -130,9 +130,11 @@ def tune(
         ``method`` and ``formula`` are options too; every formula needs the same response.
     metric : str or function
         What to rank by: "accuracy", "kappa", "log_loss", "brier", "auc", "balanced_accuracy" (the
-        classes' mean recall) or "f1" (their mean F1). Or ``metric(actual, posteriors)``, which is
-        given a Series and a frame, and ``sample_weight=`` if there are weights; higher is better,
-        and its column is called "score". Ties go to the lower log loss, then the earlier setting.
+        classes' mean recall) or "f1" (their mean F1). Or ``metric(actual, posteriors)``, such as
+        scikit-learn's ``log_loss``. It is given a Series and a frame with the classes in NumPy's
+        order, and ``sample_weight=`` if there are weights. Its column is called "score", and better
+        is the way that it moves for right predictions. Ties go to the lower log loss, then to the
+        earlier setting.
     **fit_options
         Options that every setting shares.
 
@@ -185,7 +187,10 @@ def tune(
     if len(errors) == len(settings):
         raise errors[0]
     table = pd.DataFrame(rows)
-    causes, merit = table.pop("error"), table[goal.name].round(12) * (-1 if goal.is_loss else 1)
+    causes, merit = (
+        table.pop("error"),
+        table[goal.name].round(12) * (-1 if is_loss(goal, result._runs[0]) else 1),
+    )
     order = np.lexsort([table["log_loss"].round(12), -merit, causes != ""])
     kind, own_formula, options = _call(shared | settings[order[0]])
     best = kind(fit_spec(*prepare(kind.method, own_formula, data, options, notes), notes))

@@ -145,7 +145,7 @@ CALLED, TRUE = pd.Series(list("aabbbaab"), name="p"), pd.Series(list("abbbcaca")
     ],
 )
 def test_a_table_gives_what_its_rows_would(table):
-    got, want = confusion_matrix(table, positive="b"), confusion_matrix(CALLED, TRUE, "b")
+    got, want = confusion_matrix(table, "b"), confusion_matrix(CALLED, TRUE, "b")
     pd.testing.assert_frame_equal(got.table, want.table)
     assert repr(got) == repr(want)
 
@@ -161,7 +161,7 @@ def test_a_bare_matrix_has_numbered_classes():
         (([[1, 2, 3], [4, 5, 6]],), "square"),
         (([[1, -2], [4, 5]],), "none negative"),
         ((pd.concat([CALLED, TRUE], axis=1),), "two columns of classes"),
-        ((pd.crosstab(CALLED, TRUE), "a"), "positive="),
+        ((pd.crosstab(CALLED, TRUE), TRUE), "needs no actual"),
     ],
 )
 def test_what_is_not_a_table_is_refused(call, message):

@@ -90,9 +90,9 @@ def test_a_contingency_table_is_split_case_by_case():
     close(by_table.overall, by_person.overall)
 
 
-@pytest.mark.parametrize("folds", [1, 151, "ten", [0] * 150, [0, 1]])
+@pytest.mark.parametrize("folds", [1, 151, "ten", [0] * 150, [0, 1], 5.0, model_selection.KFold])
 def test_bad_folds_are_refused(folds):
-    with pytest.raises(ValueError, match="folds"):
+    with pytest.raises((TypeError, ValueError), match="folds"):
         nb.cross_validate("Species ~ .", IRIS, folds)
 
 

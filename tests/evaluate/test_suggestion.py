@@ -137,3 +137,14 @@ def test_what_tan_or_weights_allow_for_needs_no_remedy():
     assert len(nb.check_assumptions(nb.tan("Class ~ .", votes), votes).dependence) == 120 - 15
     found = nb.check_assumptions(nb.naive_bayes("Class ~ .", votes, calibrate=True), votes)
     assert not found.dependence["remedy"].str.contains("calibrate|drop").any()
+
+
+@pytest.mark.parametrize("formula", ["y ~ income", "y ~ income + rent"])
+def test_rounded_values_may_reach_zero_in_new_data(formula):
+    data = lumpy(600).assign(income=lambda rows: rows["income"].round(3))
+    data["rent"] = (data["income"] * np.random.default_rng(1).lognormal(0, 0.3, 600)).round(3)
+    checks = nb.check_assumptions(nb.naive_bayes(formula, data), data)
+    assert set(checks.normality["shape"]) == {"log-normal"}
+    assert checks.suggestion != {"formula": formula}
+    better = nb.naive_bayes(data=data, **checks.suggestion)
+    assert better.predict({"income": 0, "rent": 0}, "raw").notna().all(axis=None)

@@ -88,3 +88,12 @@ def test_with_carets_folds_the_table_averages_them_as_caret_does():
     want = nb.cross_validate("credit_risk ~ .", credit, folds).scores.mean()
     for options in ({"folds": folds}, {"folds": 7, "repeats": 2, "seed": nb.r.set_seed(1)}):
         close(nb.tune("credit_risk ~ .", credit, [{}], **options).table.loc[1, want.index], want)
+
+
+def test_scikit_learns_loss_is_minimised_whatever_the_order_of_the_classes():
+    data = varied().replace({"y": {"c": "C"}})
+    table = nb.tune("y ~ .", data, {"laplace": [500, 0]}, 3, 0, metric=metrics.log_loss).table
+    close(table["score"], table["log_loss"])
+    assert table["laplace"].tolist() == [0, 500]
+    with pytest.raises(TypeError, match="idxmax"):
+        nb.tune("y ~ .", data, [{}], metric=metrics.accuracy_score)

@@ -25,6 +25,7 @@ class Draft:
     """Each of `terms` is one variable, a joint() of those in `joined`, or else a joint factor.
 
     `spelling` has each variable as a formula writes it; there is no `response` without a formula.
+    `logged` has what is added to each variable whose logs are taken.
     A variable's entry in `families` counts while it is a term of its own.
     """
 
@@ -34,7 +35,7 @@ class Draft:
     numbers: frozenset[Hashable]
     terms: tuple[Group, ...]
     joined: frozenset[Hashable]
-    logged: frozenset[Hashable]
+    logged: Mapping[Hashable, float]
     families: Mapping[Hashable, str | Family]
     options: Mapping[str, Any]
     # In a linear model's products, one term's coding depends on which others are there.
@@ -63,7 +64,7 @@ class Draft:
             frozenset(name for name in names if kinds[name] == "number"),
             tuple(dict.fromkeys(groups.get(name, (name,)) for name in names)),
             frozenset(groups),
-            frozenset(),
+            {},
             families,
             given,
             bool(formula.origins),
@@ -87,14 +88,16 @@ class Draft:
         return replace(self, spelling=spelling, terms=tuple(filter(None, terms)))
 
     def text(self, group: Group) -> str:
-        texts = [
-            f"log({self.spelling[x]})" if x in self.logged else self.spelling[x] for x in group
-        ]
+        texts = list(map(self._as_number, group))
         if len(group) == 1:
             return texts[0]
         if group[0] in self.joined:
             return f"joint({', '.join(texts)})"
         return ":".join(map(self._as_factor, group, texts))
+
+    def _as_number(self, name: Hashable) -> str:
+        text, shift = self.spelling[name], self.logged.get(name)
+        return text if shift is None else f"log({text} + {shift:g})" if shift else f"log({text})"
 
     def _as_factor(self, name: Hashable, text: str) -> str:
         if name not in self.numbers:

@@ -12,7 +12,7 @@ from bayesnb.core.errors import show
 from bayesnb.evaluate.assumptions.checked_rows import Predictor
 from bayesnb.evaluate.assumptions.draft import Draft, Group
 from bayesnb.evaluate.assumptions.samples import ClassSample
-from bayesnb.evaluate.assumptions.shapes import SKEWED, Shape
+from bayesnb.evaluate.assumptions.shapes import Shape
 
 # What a joint() needs in every class: rows for each column, and a correlation matrix that is far
 # from singular. A column further than this from normal stays out.
@@ -46,11 +46,10 @@ class Remedies:
             and name in draft.families
             and name not in spanning
         }
-        as_logs = {x.name for x in chosen if x.family.assumes_normal == "logs"}
-        self._logs = as_logs | {name for name in failed if shapes[name] == SKEWED}
-        self._in_place = (
-            self._logs & spanning if draft.response and not draft.has_products else set()
-        )
+        self._logs = {x: shift for x in failed if (shift := shapes[x].shift) is not None}
+        self._logs |= {x.name: 0 for x in chosen if x.family.assumes_normal == "logs"}
+        can_respell = draft.response and not draft.has_products
+        self._in_place = {x: v for x, v in self._logs.items() if can_respell and x in spanning}
         self._joints: list[Group] = []
         self._pairs: list[Group] = []
         self._is_dependent = bool(len(found := dependence[dependence["flagged"]]))
@@ -115,11 +114,11 @@ class Remedies:
         return True
 
     def _with_logs(self, draft: Draft) -> Draft:
-        return replace(draft, logged=draft.logged | self._in_place)
+        return replace(draft, logged={**draft.logged, **self._in_place})
 
     def _with_joints(self, draft: Draft) -> Draft:
         members = {name for group in self._joints for name in group}
-        logged = draft.logged | (members & self._logs)
+        logged = {**draft.logged, **{x: self._logs[x] for x in members & self._logs.keys()}}
         return replace(draft.with_terms(self._joints), joined=draft.joined | members, logged=logged)
 
     def _with_pairs(self, draft: Draft) -> Draft:

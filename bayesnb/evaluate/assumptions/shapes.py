@@ -20,14 +20,15 @@ _DISPERSION = 0.3
 
 
 class Shape(NamedTuple):
-    """If it `is_lumpy`, no smooth density fits: a kernel would be as wrong as a normal."""
+    """If it `is_lumpy`, no smooth density fits: a kernel would be as wrong as a normal.
+
+    If its logs are normal, `shift` is what to add before taking them.
+    """
 
     name: str
     family: str
     is_lumpy: bool = True
-
-
-SKEWED, SMOOTH = Shape("log-normal", "lognormal", False), Shape("smooth", "kde", False)
+    shift: float | None = None
 
 
 def recognise(by_class: list[Floats], least: float, admits: Callable[[str], bool]) -> Shape:
@@ -54,8 +55,18 @@ def recognise(by_class: list[Floats], least: float, admits: Callable[[str], bool
             for scale in (np.asarray, np.log)
         )
         if logged < max(min(least, 0.8 * plain), plain / 2) and admits("lognormal"):
-            return SKEWED
-    return SMOOTH
+            shift = _shift(distinct)
+            return Shape("log-normal", "kde" if shift else "lognormal", False, shift)
+    return Shape("smooth", "kde", False)
+
+
+def _shift(distinct: Floats) -> float:
+    """Rounded values that come near 0 may reach it in new data, which a plain log would refuse."""
+    least = distinct[0]
+    # Rounded means to three significant digits of the least value, or fewer.
+    rounded = distinct.round(2 - int(np.floor(np.log10(least))))
+    is_near = least < np.median(distinct) / 3 and np.allclose(rounded, distinct, 1e-6, 0)
+    return float(f"{least / 2:.1g}") if is_near else 0
 
 
 def _is_poisson(values: Floats, varied: list[Floats]) -> bool:
