@@ -61,6 +61,7 @@ class AutoBayesFit(TabledFit):
     method = AutoBayes("auto_bayes")
     tag = "auto_bayes"
     title = "Automatic Bayes Classifier"
+    tables_title = "Evidence (log ratios to the prior), before weights"
 
 
 @naming_our_spellings

@@ -80,6 +80,7 @@ class CellEstimate(Estimate):
         super().__init__(context)
         self.counts = counts
         self.logs = np.zeros((len(context.classes), evidence.shape[1] + 1))
+        evidence = evidence - evidence.max(axis=0)
         scale = (class_shares(counts) * np.exp(evidence)).sum(axis=0)
         self.logs[context.present, :-1] = np.where(
             evidence.any(axis=0), evidence - np.log(scale), 0

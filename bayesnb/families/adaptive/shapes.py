@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from bayesnb.core.arrays import Floats, Ints
-from bayesnb.core.errors import Notes
+from bayesnb.core.errors import Notes, show
 from bayesnb.data.table import Table
 from bayesnb.families.adaptive.cells import MISSING, Cells, cell_reader, shown
 from bayesnb.families.adaptive.counted import (
@@ -29,6 +30,33 @@ from bayesnb.summaries.cell_counts import CellCounts
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.tally import Tally, count_levels
 
+_NEW_CLASS = "The terms were chosen without class {}, which they may predict badly. Fit afresh."
+
+
+class Partial(NamedTuple):
+    """What a predictor adds beside the others: `values` are `classes` by cells, or by `labels`.
+
+    Like the weights, it is learned from the sample and stays when rows are added.
+    """
+
+    classes: tuple[Hashable, ...]
+    labels: tuple[Hashable, ...]
+    values: tuple[tuple[float, ...], ...]
+
+    def table(self, summary: CellCounts, context: Context) -> Floats:
+        """Present classes by the summary's cells."""
+        table = np.zeros(np.add(summary.cells.shape, 1))
+        classes, cells = (
+            context.classes.exact_positions(self.classes),
+            np.arange(table.shape[1] - 1),
+        )
+        for _, known, _ in summary.factors():
+            cells = known.positions(self.labels)
+        table[np.ix_(classes, cells)] = self.values
+        for k in np.setdiff1d(np.flatnonzero(context.present), classes).tolist():
+            context.notes.add(_NEW_CLASS, show(context.classes.labels[k]))
+        return table[:-1, :-1][context.present]  # type: ignore[no-any-return]
+
 
 @dataclass(frozen=True)
 class curve(Counted):
@@ -37,6 +65,7 @@ class curve(Counted):
     cells: Cells
     centres: tuple[float, ...]
     pieces: tuple[Piece, ...] = ()
+    partial: Partial | None = None
 
     @property
     def n_cells(self) -> int:
@@ -55,6 +84,7 @@ class levels(Adaptive):
     """A factor, with a cell for every level that it ever meets."""
 
     pieces: tuple[Piece, ...] = ()
+    partial: Partial | None = None
 
     support = Support(reads="label")
 
@@ -91,6 +121,8 @@ class _ShapeEstimate(CellEstimate):
             logs = share * bounded(logs)
             evidence[:, :-1] += logs[:, :1] if kind == "missing" else logs
             evidence[:, -1] += logs[:, 1] if kind == "missing" else 0
+        if family.partial:
+            evidence[:, :-1] += family.partial.table(summary, context)
         self.unseen = ~counts.any(axis=0)
         self.uses_missing = any(piece.kind == "missing" for piece in family.pieces)
         is_constant = np.count_nonzero(~self.unseen) < 2 and not self.uses_missing

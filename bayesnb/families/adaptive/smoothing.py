@@ -14,9 +14,9 @@ import numpy as np
 from bayesnb.core.arrays import Floats
 from bayesnb.families.adaptive.counted import class_shares
 
-PieceKind = Literal["missing", "cells", "ranks", "neighbours", "line", "linear", "quadratic"]
+PieceKind = Literal["missing", "cells", "ranks", "neighbours", "line", "quadratic"]
 
-_MOST_SDS = 5
+MOST_SDS = 5.0
 
 
 class Piece(NamedTuple):
@@ -58,14 +58,19 @@ def shrunken(
     return np.maximum(pooled - removed, 0) + added, pooled + added
 
 
+def standard_scores(centres: Floats, sizes: Floats, most: float = MOST_SDS) -> Floats:
+    """With a mean of 0 and an sd of 1, once they are held within `most` sds."""
+    shares, z = sizes / (sizes.sum() or 1), (centres - centres[0]) / (np.ptp(centres) or 1)
+    for limit in most, np.inf:
+        z -= shares @ z
+        z = np.clip(z / (np.sqrt(shares @ z**2) or 1), -limit, limit)
+    return z
+
+
 def line(counts: Floats, removed: Floats | float, centres: Floats) -> tuple[Floats, Floats]:
     """Log densities of normals with one variance, at the `centres` of the cells."""
     sizes, totals = counts.sum(axis=0), counts.sum(axis=1, keepdims=True)
-    shares = sizes / (sizes.sum() or 1)
-    z = (centres - centres[0]) / (centres[-1] - centres[0] or 1)
-    z -= shares @ z
-    z = np.clip(z / (np.sqrt(shares @ z**2) or 1), -_MOST_SDS, _MOST_SDS)
-    z -= shares @ z
+    z = standard_scores(centres, sizes)
     sums = (counts @ z)[:, None]
     squares = (z - sums / (totals + 1)) ** 2
     variance = (counts * squares).sum() / (sizes.sum() or 1) + 0.02

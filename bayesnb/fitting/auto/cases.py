@@ -7,12 +7,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bayesnb.core.arrays import Floats, Ints
-from bayesnb.data.columns import Kind
+from bayesnb.core.levels import Levels, in_order
+from bayesnb.data.columns import Factor, Kind
 from bayesnb.data.sources import Rows
 from bayesnb.data.table import Table
-from bayesnb.families.adaptive.counted import MOST_AGAINST
+from bayesnb.families.adaptive.counted import MOST_AGAINST, bounded
 from bayesnb.fitting.term_weights import Evidence
 
 # With fewer distinct rows than this, repeats are taken at their word.
@@ -56,6 +58,11 @@ class Cases:
         return self.count(0, 1)[:, 0]
 
     @cached_property
+    def rest_of_class(self) -> Floats:
+        """The share of its class that remains when each row is left out."""
+        return np.maximum(1 - self.own / self.totals[self.codes], 1e-9)
+
+    @cached_property
     def _at_own_class(self) -> Ints:
         return self.codes * len(self) + np.arange(len(self))
 
@@ -86,6 +93,10 @@ class Cases:
         evidence.put(self._at_own_class, tables[0].take(self.codes * tables.shape[2] + cells))
         return evidence
 
+    def compared(self, logs: Floats, most: float) -> Evidence:
+        """Held-out log densities as evidence. A row that is all of its class can have none."""
+        return (bounded(logs, most) * (self.rest_of_class > 1e-6)).astype(np.float32)
+
     def folds(self, count: int, seed: int) -> Floats:
         """The share of each case that is in each fold. Its repeats are dealt in turn."""
         places = np.random.default_rng(seed).permutation(len(self))
@@ -95,38 +106,53 @@ class Cases:
 
 def distinct_cases(rows: Rows, kinds: Mapping[Hashable, Kind], most: int) -> Cases:
     """At most `most` of them."""
-    keys, rarity = _mixed(rows.labels.codes.astype(np.uint64)), np.zeros(rows.table.n_rows)
-    columns = [_dense_ranks(rows.table, name, kind) for name, kind in kinds.items()]
+    classes = _label_ranks(rows.labels).astype(np.uint64)
+    columns, keys = [_ranks(rows.table, name, kind) for name, kind in kinds.items()], classes
     for ranks in columns:
-        keys = _mixed(keys + ranks.astype(np.uint64))
+        keys = _mixed(_mixed(keys) + ranks)
     _, first, group, repeats = np.unique(keys, True, True, True)
-    for ranks in columns:
-        rarity -= np.log(
-            np.bincount(ranks[first], minlength=ranks.max() + 1) / len(first) + 1e-300
-        )[ranks]
+    # Unlike those keys, the order must not depend on that of the columns.
+    classes, rarity = _mixed(classes[first]), np.zeros(len(first))
+    places = classes.copy()
+    for ranks in (x[first] for x in columns):
+        cells = _mixed(classes + ranks)
+        places += _mixed(cells + cells.sum())
+        rarity -= np.log(np.bincount(ranks) / len(first) + 1e-300)[ranks]
     weights = np.bincount(group, rows.weights).astype(np.float64)
     if rows.weights is None or not (rows.weights % 1).any():
         repeats = weights
     # Where rows would hardly repeat by chance, repeats are copies or survey weights. Held out one
     # at a time, they would be predicted from each other.
-    if len(first) >= _ENOUGH_TO_JUDGE and np.median(rarity[first]) > 2.5 * np.log(len(first)):
+    if len(first) >= _ENOUGH_TO_JUDGE and np.median(rarity) > 2.5 * np.log(len(first)):
         repeats = np.ones(len(first))
     unit = float(np.median(weights / repeats))
-    kept = rows.take(first[:most])
-    kept = replace(kept, labels=kept.labels.pruned(), weights=weights[:most])
-    return Cases(kept, weights[:most] / unit, repeats[:most].astype(np.float64), unit)
+    order = places.argsort(kind="stable")[:most]
+    kept = rows.take(first[order])
+    kept = replace(kept, labels=kept.labels.pruned(), weights=weights[order])
+    return Cases(kept, weights[order] / unit, repeats[order].astype(np.float64), unit)
 
 
-def _dense_ranks(table: Table, name: Hashable, kind: Kind) -> Ints:
+def _ranks(table: Table, name: Hashable, kind: Kind) -> NDArray[np.uint32]:
     """Equal cells get equal codes, whatever the units."""
     if kind == "number":
-        ranks = np.unique(table.numbers([name]).read().values[0], return_inverse=True)[1]
+        values = table.numbers([name]).read().values[0]
+    elif kind == "words":
+        texts = table.column(name)
+        sums = np.append(np.uint64(0), _mixed(texts.codes.astype(np.uint64)).cumsum())
+        values = np.diff(sums[texts.starts]) + texts.missing
     else:
-        ranks = table.factors([name])[0].pruned().codes.astype(np.intp) + 1
-    return ranks.astype(np.int32)
+        return _label_ranks(table.factors([name])[0])
+    return np.unique(values, return_inverse=True)[1].astype(np.uint32)
 
 
-def _mixed(keys: np.ndarray[tuple[int, ...], np.dtype[np.uint64]]) -> Ints:
+def _label_ranks(factor: Factor) -> NDArray[np.uint32]:
+    """Whatever the order of the levels; 0 is missing."""
+    factor = factor.pruned()
+    ranks = Levels(in_order(factor.levels.labels), "coded").exact_positions(factor.levels.labels)
+    return np.append(ranks + 1, 0).astype(np.uint32).take(factor.codes)
+
+
+def _mixed(keys: NDArray[np.uint64]) -> NDArray[np.uint64]:
     """A hash of each key."""
     keys = (keys + np.uint64(1)) * np.uint64(0x9E3779B97F4A7C15)
     return keys ^ (keys >> np.uint64(29))

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from bayesnb.families.adaptive.pair import pair
 from bayesnb.fitting.auto.cases import Cases
-from bayesnb.fitting.auto.pool import Candidate, Pool
+from bayesnb.fitting.auto.pool import Candidate, Label, Pool
 from bayesnb.fitting.auto.predictors import Coarse, Predictor
 from bayesnb.fitting.term_weights import Evidence
 from bayesnb.model.term import Term
@@ -30,10 +30,8 @@ _LEAST_GAIN = 2.0
 class PairSearch:
     """A score test of every pair at once: products of contrasts, against the residuals."""
 
-    def __init__(
-        self, cases: Cases, strongest: Sequence[Predictor], unused: Callable[[str], Hashable]
-    ) -> None:
-        self._cases, self._unused = cases, unused
+    def __init__(self, cases: Cases, strongest: Sequence[Predictor]) -> None:
+        self._cases = cases
         self._predictors = strongest[:_MOST_PREDICTORS]
         self._coarse = [x.coarse(_GROUPS, _MOST_LEVELS) for x in self._predictors]
         most = max(1, _CONTRASTS // len(self._predictors))
@@ -97,7 +95,7 @@ class PairSearch:
         family = replace(family, pull=float(_PULLS[fits.sum(axis=(1, 2)).argmax()]))
         evidence = cases.held_out(cells, family.excess(rest, own), family.excess(counts, other))
         names = self._predictors[i].name, self._predictors[j].name
-        return Candidate((Term(self._unused("{}:{}".format(*names)), names, family),), evidence)
+        return Candidate((Term(Label(), names, family),), evidence)
 
 
 def _contrasts(cases: Cases, coarse: Coarse, ordered: bool, most: int) -> Evidence:

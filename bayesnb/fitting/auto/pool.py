@@ -3,28 +3,44 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
-from dataclasses import replace
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from bayesnb.core.arrays import Floats
 from bayesnb.families.adaptive.smoothing import Piece
 from bayesnb.fitting.auto.cases import Cases
 from bayesnb.fitting.term_weights import Evidence, Weighing, fit_term_weights
 from bayesnb.model.term import Term
 
-_LASSO = 1.0
+_LASSO = 1.5
 _RIDGE = 16.0
 # Nats added to both sides of the unexplained share: a few rows cannot prove that there is no noise.
 _DOUBT = 100.0
 
 
+@dataclass(frozen=True, eq=False)
+class Label:
+    """Stands for a term's name until it is known which terms stay."""
+
+    kind: str = ""
+
+
+class Shares(NamedTuple):
+    """Evidence, classes by cells, for predictors' own tables; and what is `left` to the offsets."""
+
+    tables: dict[Hashable, Floats]
+    left: Floats
+
+
 class Candidate(NamedTuple):
-    """Held-out `evidence`, classes by cases, of `terms` with one weight, or of a `piece`."""
+    """Held-out `evidence`, classes by cases, of `terms`, a `piece` of one, or `shares`."""
 
     terms: tuple[Term, ...]
     evidence: Evidence
     piece: Piece | None = None
+    shares: Shares | None = None
 
 
 class Pool(NamedTuple):
@@ -74,18 +90,7 @@ class Pool(NamedTuple):
         curvature = (posterior * centred**2).sum(axis=0) @ cases.weights
         return float(max(slope, 0) ** 2 / (2 * curvature + 2))
 
-    def terms(self) -> dict[Hashable, Term]:
-        """Each term with its weight, and its pieces with their shares of that."""
-        parts: dict[Hashable, list[tuple[Term, Any, float]]] = {}
-        for candidate, weight in zip(self.candidates, self.weighing.weights.tolist(), strict=True):
-            for term in candidate.terms:
-                parts.setdefault(term.name, []).append(
-                    (term, candidate.piece, weight * term.weight)
-                )
-        terms = {}
-        for name, own in parts.items():
-            term, total = own[0][0], sum(weight for *_, weight in own)
-            if pieces := tuple(x._replace(share=weight / total) for _, x, weight in own if x):
-                term = term._replace(family=replace(term.family, pieces=pieces))  # type: ignore[call-arg]
-            terms[name] = term._replace(weight=total)
-        return terms
+    def trying(self, more: Iterable[Candidate], price: float) -> Pool:
+        """With these only if they take `price` nats off the loss, since each is more to read."""
+        tried = self.adding(more) if (more := list(more)) else self
+        return tried.settled() if tried.weighing.loss < self.weighing.loss - price else self

@@ -13,7 +13,7 @@ from bayesnb.core.arrays import Floats, Ints
 from bayesnb.core.levels import Levels
 from bayesnb.data.columns import Kind
 from bayesnb.families.adaptive.cells import Cells
-from bayesnb.families.adaptive.smoothing import mid_ranks, presence
+from bayesnb.families.adaptive.smoothing import mid_ranks, presence, standard_scores
 from bayesnb.families.edges import x_log_x
 from bayesnb.fitting.auto.cases import Cases
 
@@ -58,6 +58,21 @@ class Predictor:
     @cached_property
     def ranks(self) -> Floats:
         return mid_ranks(self.sizes)
+
+    @cached_property
+    def normal_scores(self) -> Floats:
+        from scipy.special import ndtri
+
+        return standard_scores(ndtri(self.ranks.clip(1e-9, 1 - 1e-9)), self.sizes, np.inf)
+
+    @property
+    def is_measured(self) -> bool:
+        return self.levels is None and self.n_values > 2
+
+    @cached_property
+    def is_patchy(self) -> bool:
+        """Whether so many values are missing that the weights allow for their being filled in."""
+        return bool(self.sizes.sum() < 0.995 * self.counts.sum())
 
     @property
     def is_ordered(self) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 
@@ -12,7 +12,7 @@ from bayesnb.core.arrays import Floats, Ints
 from bayesnb.families.adaptive.cells import Cells
 from bayesnb.families.adaptive.tree import Split, tree
 from bayesnb.fitting.auto.cases import Cases
-from bayesnb.fitting.auto.pool import Candidate, Pool
+from bayesnb.fitting.auto.pool import Candidate, Label, Pool
 from bayesnb.fitting.auto.predictors import Predictor
 from bayesnb.model.term import Term
 
@@ -24,7 +24,7 @@ _MOST_ROWS = 20_000
 _DEPTH = 12
 _SPLITS_A_DEPTH = 16
 # What a split must gain, as a share of what the best of them all would gain by chance.
-_PRICE = 0.06
+_PRICE = 0.1
 # A split that gains this share of its price is made on trial, for what may lie below it.
 _TRIAL = 0.3
 
@@ -32,10 +32,8 @@ _TRIAL = 0.3
 class TreeSearch:
     """Every predictor's cells lie end to end, and a possible split is a run of those."""
 
-    def __init__(
-        self, cases: Cases, strongest: Sequence[Predictor], unused: Callable[[str], Hashable]
-    ) -> None:
-        self._cases, self._unused, self._seeds = cases, unused, count()
+    def __init__(self, cases: Cases, strongest: Sequence[Predictor]) -> None:
+        self._cases, self._seeds = cases, count()
         self._predictors = strongest[:_MOST_PREDICTORS]
         coarse = [x.coarse(_GROUPS, _MOST_LEVELS, at_breaks=True) for x in self._predictors]
         self._cells = [x.cells for x in coarse]
@@ -50,7 +48,7 @@ class TreeSearch:
         ]
         self._runs = np.array(runs).reshape(-1, 3)
 
-    def candidate(self, pool: Pool, temper: float) -> Candidate | None:
+    def candidates(self, pool: Pool, temper: float) -> list[Candidate]:
         """A tree for each fold, grown on the others; they share one weight.
 
         A tree's evidence comes from its own counts, so it must find the main effects as well. It
@@ -73,7 +71,7 @@ class TreeSearch:
                 logs = family.evidence(cases.count(nodes, family.n_cells), nodes[rows], removed)
                 evidence[:, rows] += held[rows] * logs
                 terms.append(self._term(family))
-        return Candidate(tuple(terms), evidence) if terms else None
+        return [Candidate(tuple(terms), evidence)] if terms else []
 
     def _grown(self, rows: Ints, slopes: Floats) -> tuple[Split, ...]:
         """`slopes` has each row's residuals, then their variances."""
@@ -143,7 +141,7 @@ class TreeSearch:
         )
         names = tuple(self._predictors[j].name for j in columns)
         family = replace(family, cells=tuple(cells), splits=splits)
-        return Term(self._unused("tree"), names, family, weight=1 / _FOLDS)
+        return Term(Label("tree"), names, family, weight=1 / _FOLDS)
 
 
 def _runs(cells: Cells, ordered: bool) -> list[tuple[int, int]]:
