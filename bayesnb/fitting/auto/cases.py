@@ -93,7 +93,7 @@ class Cases:
         evidence.put(self._at_own_class, tables[0].take(self.codes * tables.shape[2] + cells))
         return evidence
 
-    def compared(self, logs: Floats, most: float) -> Evidence:
+    def compared(self, logs: Floats, most: float = np.inf) -> Evidence:
         """Held-out log densities as evidence. A row that is all of its class can have none."""
         return (bounded(logs, most) * (self.rest_of_class > 1e-6)).astype(np.float32)
 

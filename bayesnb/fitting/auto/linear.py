@@ -20,7 +20,6 @@ _RIDGES = (0.003, 0.3)
 _MOST_AXES = 256
 MOST_LEVELS = 20
 _INDICATOR = 1.5
-_MOST_AGAINST = 40.0
 # A predictor that says nothing alone keeps its share only if that is this many times chance.
 _LEAST_RATIO = 2.0
 
@@ -81,12 +80,12 @@ def _discriminants(
         for (x, own), start, ratio in zip(pairs, starts, ratios, strict=True):
             if x.name in telling or ratio > _LEAST_RATIO:
                 span = slice(start, start + len(own))
-                # Its part of the intercept goes with it, unless missing or rare values need that too.
+                # Its part of the intercept goes with it, unless missing or rare values need that.
                 is_whole = not x.is_patchy and (x.is_measured or x.n_values <= MOST_LEVELS)
                 part = -(slopes * means)[:, span].sum(axis=1) / 2 * is_whole
                 tables[x.name], left = slopes[:, span] @ own[:, :-1] + part[:, None], left - part
         evidence = _held_out(cases, turned, deviations, precisions)
-        yield Candidate((), cases.compared(evidence, _MOST_AGAINST), shares=Shares(tables, left))
+        yield Candidate((), cases.compared(evidence), shares=Shares(tables, left))
 
 
 def _held_out(cases: Cases, means: Floats, deviations: Floats, precisions: Floats) -> Floats:
