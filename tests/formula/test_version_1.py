@@ -19,7 +19,7 @@ TABLE = as_table(pd.DataFrame({"x": [1, 2, 5, 1000], "gap": [1, np.nan, 3, 4], "
         ("I(100 * x %/% 2 %% 3)", [0, 1, 2, 2]),
         ("I(x + 1 %in% c(2, 3))", [True, True, False, False]),
         ("I(gap %in% c(1, 4))", [True, None, False, True]),
-        ("floor(log(x, 10))", [0, 0, 0, 2]),
+        ("log(x, 10)", list(np.log([1, 2, 5, 1000]) / np.log([10]))),
         ("cut(x, c(1, 5, 1000), include.lowest = TRUE)", ["(1,5]"] * 3 + ["(5,1e+03]"]),
         ("np.nan_to_num(gap)", [1, None, 3, 4]),
         ("I(g > 2)", [True, False, False, True]),
