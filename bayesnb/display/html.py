@@ -15,7 +15,7 @@ from bayesnb.display.palette import look
 
 _RULE = "1px solid rgba(128,128,128,.5)"
 _CELL = "padding:.15em .6em;border:0"
-_LONGEST_LABEL, _WIDEST = 80, 8
+_LONGEST_LABEL, _WIDEST = 240, 7
 _SPARK_POINTS = 200
 
 

@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 
 from bayesnb.display import text
-from bayesnb.families.pictures import Bars
+from bayesnb.families.pictures import Bars, Effects, Steps
 from bayesnb.model.model import Model
 from bayesnb.model.strength import cell_strengths, is_weighted, strengths
 from bayesnb.model.term import FittedTerm
 
-_SHOWN_TABLES, _RANKED_TERMS = 10, 30
+_SHOWN_TABLES, _RANKED_TERMS, _SHOWN_RULES = 10, 30, 8
 
 
 class Section(NamedTuple):
@@ -55,10 +55,25 @@ def _ranking(model: Model, found: dict[Hashable, float]) -> Section:
 def _table(term: FittedTerm, model: Model) -> Section:
     frame, about = text.as_frame(term.table()), term.family.name
     about += f", given {', '.join(map(text.label_text, term.given))}" * bool(term.given)
-    bars = term.picture() if frame.shape[1] > text.WHOLE_SIDE else None
-    if isinstance(bars, Bars) and not bars.ordered:
-        best = np.argsort(-cell_strengths(bars, model.priors), kind="stable")[: text.CORNER_ROWS]
-        frame = bars.heights.iloc[:, best]
-        total = f"{bars.heights.shape[1]:,} {bars.noun}"
-        about += f"; the {len(best)} of {total} that best separate the classes"
-    return Section(f"{text.label_text(term.name, 64)} ({about})", frame)
+    total = frame.shape[1]
+    picture = term.picture() if total > _SHOWN_RULES else None
+    side = picture.sides[0] if isinstance(picture, Effects) and not picture.sides[1:] else None
+    if total <= text.WHOLE_SIDE and not (side and side.is_wordy):
+        picture = side = None
+    if side:
+        noun = "rules" if side.is_wordy else "levels" if side.edges is None else "bins"
+        is_ordered = side.ordered or side.edges is not None
+    elif isinstance(picture, Bars):
+        noun, is_ordered = picture.noun, picture.ordered
+    elif isinstance(picture, Steps):
+        noun, is_ordered = "bins", True
+    else:
+        return Section(f"{text.label_text(term.name, 64)} ({about})", frame)
+    count = _SHOWN_RULES if noun == "rules" else text.CORNER_ROWS
+    if is_ordered:
+        shown = np.linspace(0, total - 1, count).round().astype(int)
+        about += f"; {count} of {total:,} {noun}, evenly spaced"
+    else:
+        shown = np.argsort(-cell_strengths(picture, model.priors), kind="stable")[:count]
+        about += f"; the {count} of {total:,} {noun} that best separate the classes"
+    return Section(f"{text.label_text(term.name, 64)} ({about})", frame.iloc[:, shown])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -11,7 +12,7 @@ import pandas as pd
 # A table is shown whole up to this many rows or columns, and cells; past that, only a corner.
 WHOLE_SIDE, _WHOLE_CELLS = 60, 1200
 CORNER_ROWS, CORNER_COLUMNS = 20, 10
-_WIDTH, _LONGEST_LABEL = 100, 48
+_WIDTH, _LONGEST_LABEL, _LONGEST_LINE = 100, 48, 60
 
 
 def fit_text(title: str, call: str, apriori: pd.Series[float], sections: list[str]) -> str:
@@ -54,27 +55,33 @@ def frame_text(frame: pd.DataFrame, may_turn: bool = True) -> str:
         return "(no evidence)"
     blocks = _blocks(shown := corner(frame))
     if may_turn and (blocks[1:] or shown is not frame):
-        blocks = _blocks(shown := corner(frame := upright(frame, 0)))
+        is_wordy = any(len(str(name)) > _LONGEST_LABEL for name in shown.columns)
+        blocks = _blocks(shown := corner(frame := frame.T if is_wordy else upright(frame, 0)))
     rest = left_out(frame, shown)
     return "\n".join(blocks + [f"... and {rest}"] * bool(rest))
 
 
 def _blocks(frame: pd.DataFrame) -> list[str]:
     write = number_writer(frame, 6)
-    names = _padded(["", *map(label_text, frame.index)], str.ljust)
+    # A long name takes several lines, and its numbers stand on the last.
+    wrapped = [_lines(label_text(label, 5 * _LONGEST_LINE)) for label in frame.index]
+    names = _padded(["", *(line for lines in wrapped for line in lines)], str.ljust)
     blocks = [names]
     for name, values in frame.items():
-        cells = _padded(
-            [
-                label_text(name),
-                *(write(x) if isinstance(x, float) else label_text(x) for x in values),
-            ],
-            str.rjust,
-        )
+        texts = (write(x) if isinstance(x, float) else label_text(x) for x in values)
+        spaced = ([""] * len(lines[1:]) + [x] for lines, x in zip(wrapped, texts, strict=True))
+        cells = _padded([label_text(name), *(x for lines in spaced for x in lines)], str.rjust)
         if blocks[-1] is not names and len(blocks[-1][0]) + len(cells[0]) >= _WIDTH:
             blocks.append(names)
         blocks[-1] = [f"{a} {b}" if a else b for a, b in zip(blocks[-1], cells, strict=True)]
-    return ["\n".join(lines) for lines in blocks]
+    return ["\n".join(map(str.rstrip, lines)) for lines in blocks]
+
+
+def _lines(label: str) -> list[str]:
+    is_long = len(label) > _LONGEST_LINE
+    return is_long * textwrap.wrap(
+        label, _LONGEST_LINE, subsequent_indent="  ", break_on_hyphens=False
+    ) or [label]
 
 
 def _padded(texts: list[str], pad: Any) -> list[str]:

@@ -9,6 +9,11 @@ import numpy as np
 import pandas as pd
 
 from bayesnb.core.arrays import Floats
+from bayesnb.core.levels import text_of
+
+# The label of a last cell that holds the missing values.
+MISSING = "(missing)"
+_LONG_LABEL = 32
 
 
 class Curves(NamedTuple):
@@ -44,6 +49,16 @@ class Side(NamedTuple):
     labels: Sequence[Hashable]
     edges: Floats | None = None
     ordered: bool = False
+
+    @property
+    def is_wordy(self) -> bool:
+        """Whether its labels are mostly too long for an axis or a heading, as rules are."""
+        return 2 * sum(len(str(x)) > _LONG_LABEL for x in self.labels) > len(self.labels)
+
+
+def cell_label(label: Hashable) -> Hashable:
+    """A joint factor's level is a tuple."""
+    return ":".join(map(text_of, label)) if isinstance(label, tuple) else label
 
 
 class Effects(NamedTuple):

@@ -17,7 +17,8 @@ from bayesnb.model.model import Model
 
 # An empty cell is scored by a floor, and so never rules a class out.
 _LEAST_EVIDENCE = -15.0
-_NORMAL_POINTS = 128
+# A joint normal is averaged over about this many points.
+_NORMAL_POINTS = 1024
 
 
 def is_weighted(model: Model) -> bool:
@@ -70,7 +71,7 @@ def _cells(picture: Picture, priors: Floats, possible: Mask) -> tuple[Floats, Fl
         return np.nan_to_num(evidence, neginf=-1e300), picture.shares.ravel()
     if isinstance(picture, Normals):
         evidence = _at_typical_points(picture.means[possible], picture.covariances[possible])
-        return evidence, priors[possible].repeat(_NORMAL_POINTS)
+        return evidence, priors[possible].repeat(evidence.shape[1] // len(evidence))
     masses = np.nan_to_num(picture.heights.to_numpy(np.float64)[possible], posinf=0)
     if isinstance(picture, Curves) and masses.shape[1] > 1:
         masses *= np.gradient(picture.heights.columns.to_numpy(np.float64))
@@ -85,7 +86,9 @@ def _at_typical_points(means: Floats, covariances: Floats) -> Floats:
     sds = np.where(sds > 0, sds, 1)
     # The ridge keeps a singular matrix from failing.
     roots = np.linalg.cholesky(covariances / sds / sds[:, None] + 1e-9 * np.eye(len(sds)))
-    half = np.random.default_rng(0).normal(size=(len(sds), _NORMAL_POINTS // 2))
+    half = np.random.default_rng(0).normal(
+        size=(len(sds), max(_NORMAL_POINTS // 2 // len(means), 2))
+    )
     centres = ((means - means[0]) / sds)[:, :, None]
     points = np.concatenate(centres + roots @ np.hstack([half, -half]), axis=1)
     return np.array(

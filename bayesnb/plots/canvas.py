@@ -132,13 +132,14 @@ class Canvas:
         """A long list of names is not repeated along a row of panels."""
         names = {place: _row_names(ax) for place, ax in zip(self._places, self.axes, strict=True)}
         for (row, column), ax in zip(self._places, self.axes, strict=True):
-            if len(names[row, column]) > 5 and names[row, column] == names.get((row, column - 1)):
+            if len(names[row, column]) > 6 and names[row, column] == names.get((row, column - 1)):
                 ax.tick_params(labelleft=False)
                 ax.yaxis.label.set_visible(False)
 
 
 def _row_names(ax: Axes) -> list[str]:
-    return [x.get_text() for x in ax.get_yticklabels()] if wanted_length(ax.yaxis) else []
+    names = [x.get_text() for x in ax.get_yticklabels()] if wanted_length(ax.yaxis) else []
+    return [ax.get_ylabel(), *names]
 
 
 def _show_once(figure: Figure, **_: object) -> None:

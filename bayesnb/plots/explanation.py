@@ -15,6 +15,8 @@ from bayesnb.core.levels import text_of
 from bayesnb.core.types import Frame, Where
 from bayesnb.data.table import Table
 from bayesnb.display.text import number_texts
+from bayesnb.families.pictures import MISSING, cell_label
+from bayesnb.model.model import Model
 from bayesnb.model.posterior import first_best, normalize
 from bayesnb.model.term import FittedTerm
 from bayesnb.plots import require_matplotlib
@@ -36,6 +38,8 @@ def plot_explanation(
 ) -> Figure:
     """Draw what the prior and each term add to the log odds of one row's predicted class.
 
+    A bar names the row's values, and each word of a text has a bar of its own.
+
     Parameters
     ----------
     fit : Fit
@@ -43,7 +47,7 @@ def plot_explanation(
     against : label, optional
         The class to compare with; by default the second most probable.
     top : int
-        How many terms get a bar, the strongest first. The rest share one, so the bars add up.
+        How many terms or words get a bar, the strongest first. The rest share one.
     ax : matplotlib.axes.Axes, optional
         Where to draw.
 
@@ -67,7 +71,7 @@ def plot_explanation(
     _check_top(top)
     if (count := (table := fit._model.read(row)).n_rows) != 1:
         raise DataError(f"plot_explanation draws one row, not {count:,}. Pass data.iloc[[i]].")
-    parts = fit.explain(table).droplevel("row")
+    parts = fit.explain(table, detail=True).droplevel("row")
     scores = parts.sum().to_numpy()[:, None]
     posterior = np.empty_like(scores)
     normalize(scores - scores.max(), posterior)
@@ -82,27 +86,41 @@ def plot_explanation(
             f"The row is predicted {show(parts.columns[best])}, so against is one of "
             f"{show_all(parts.columns[rivals])}; not {show(against)}."
         )
-    odds = parts.iloc[:, best] - parts.iloc[:, rival]
-    odds.index = pd.Index(["(prior)", *(_with_values(x, table) for x in fit._model.terms.values())])
+    odds = _labelled(parts.iloc[:, best] - parts.iloc[:, rival], fit._model, table)
     return plot_log_odds(odds, pd.Series(posterior[:, 0], parts.columns), (best, rival), top, ax)
+
+
+def _labelled(odds: pd.Series[float], model: Model, row: Table) -> pd.Series[float]:
+    """From an index of terms and words to the bars' labels, without terms of no weight."""
+    with_words = {name for name, word in odds.index if word != ""}
+    bars = [("(prior)", odds.iloc[0])]
+    for (name, word), value in zip(odds.index[1:], odds.iloc[1:], strict=True):
+        if word != "":
+            label = "(absent words)" if word == "(absent)" else str(word)
+            bars.append((f"{name}: {label}" if len(with_words) > 1 else label, value))
+        elif model.terms[name].weight:
+            bars.append((_with_values(model.terms[name], row), value))
+    return pd.Series([value for _, value in bars], [label for label, _ in bars])
 
 
 def _with_values(term: FittedTerm, row: Table) -> str:
     """Such as "age = 52" or "sex = Male | relationship = Husband"."""
-    if len(term.columns + term.given) > _NAMED_COLUMNS:
+    columns = term.columns + term.given
+    if len(columns) > _NAMED_COLUMNS or "words" in row.kinds(columns):
         return str(term.name)
-    parts = (
-        ", ".join(f"{x} = {_value(row, x)}" for x in own) for own in (term.columns, term.given)
-    )
-    return " | ".join(filter(None, parts))
+    sides = (", ".join(f"{x} = {_value(row, x)}" for x in y) for y in (term.columns, term.given))
+    values = " | ".join(filter(None, sides))
+    is_named_for_them = all(str(x) in str(term.name) for x in term.columns)
+    return values if is_named_for_them else f"{term.name}: {values}"
 
 
 def _value(row: Table, name: Hashable) -> str:
+    if row.incomplete([name])[0]:
+        return MISSING
+    if row.kinds([name]) == ["number"]:
+        return number_texts(row.numbers([name]).read().values[0], 4)[0]
     (factor,) = row.factors([name])
-    if factor.codes[0] < 0:
-        return "(missing)"
-    label = factor.levels.labels[factor.codes[0]]
-    return number_texts([label], 4)[0] if isinstance(label, float) else text_of(label)
+    return text_of(cell_label(factor.levels.labels[factor.codes[0]]))
 
 
 def plot_importance(

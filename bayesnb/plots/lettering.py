@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-import textwrap
+import re
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Any, cast
 
@@ -16,6 +17,8 @@ from matplotlib.typing import ColorType
 PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}
 # Letters are drawn on whole pixels, which widens them.
 _HINTING = 1.06
+# Where a line may end, from best to worst.
+_BREAKS = "(?<= )", "(?<=[:,/])", "(?<=[-_.])", ""
 
 
 def ink() -> ColorType:
@@ -50,11 +53,20 @@ def size_of(ax: Axes) -> tuple[float, float]:
 
 def wrapped(text: str, room: float, font: FontProperties) -> str:
     """In lines no wider than `room` points."""
-    for letters in range(min(len(text), int(room / 3)), 11, -1):
-        lines = textwrap.wrap(text, letters, break_on_hyphens=False)
-        if all(width_of(line, font) <= room for line in lines):
-            return "\n".join(lines)
-    return textwrap.fill(text, 12)
+    lines = [""]
+    for piece in _pieces(text, room, font, _BREAKS):
+        if lines[-1] and width_of((lines[-1] + piece).rstrip(), font) > room:
+            lines.append("")
+        lines[-1] += piece
+    return "\n".join(map(str.rstrip, lines))
+
+
+def _pieces(text: str, room: float, font: FontProperties, breaks: Sequence[str]) -> Iterator[str]:
+    for piece in re.split(breaks[0], text):
+        if breaks[1:] and width_of(piece.rstrip(), font) > room:
+            yield from _pieces(piece, room, font, breaks[1:])
+        else:
+            yield piece
 
 
 def describe(ax: Axes, x: object = "", y: object = "", title: str = "", **font: Any) -> None:

@@ -27,7 +27,7 @@ def plot_priors(apriori: pd.Series[float], counts: pd.Series[Any], ax: Where) ->
         marks.labelled_bars(own, values.iloc[shown], colours, map(style.format, values.iloc[shown]))
         own.margins(x=0.3)
         name_rows(own, list(values.index[shown]))
-        describe(own, label, values.index.name if own is canvas.axes[0] else "")
+        describe(own, label, values.index.name)
     if len(shown) < len(counts):
         canvas.heading(f"The {len(shown)} largest of {len(counts):,} classes")
     return canvas.finished()

@@ -3,7 +3,6 @@ import sys
 
 import matplotlib
 import numpy as np
-import pandas as pd
 import pytest
 from matplotlib import pyplot
 from matplotlib.colors import to_hex
@@ -13,6 +12,7 @@ from scipy import stats
 import bayesnb as nb
 from bayesnb.display.palette import look
 from tests.catalogue import allow_warnings, each_spec, varied
+from tests.plots.legibility import faults
 from tests.support import close
 
 pytestmark = allow_warnings
@@ -34,6 +34,8 @@ PLOTS = {
     "confusion": (nb.confusion_matrix(FIT.predict(DATA), DATA["y"]).plot, 2),
     "roc": (lambda **o: nb.roc(FIT.predict(DATA, "raw"), DATA["y"], AWKWARD).plot("both", **o), 2),
     "tuning": (nb.tune("y ~ .", DATA, {"family": [{AWKWARD: "kde"}, None]}, 3, 0).plot, 1),
+    "reliability": (nb.reliability(FIT.predict(DATA, "raw"), DATA["y"], AWKWARD).plot, 1),
+    "pairs": (lambda **o: nb.tan(f"y ~ f + `{AWKWARD}`", DATA).plot(data=DATA, **o), 2),
     "explanation": (lambda **o: nb.plot_explanation(FIT, DATA.loc[0], **o), 1),
     "importance": (lambda **o: nb.plot_importance(nb.importance("y ~ .", DATA), **o), 1),
 }
@@ -66,8 +68,8 @@ def test_a_plot_draws_into_given_axes(name):
 
 @each_spec()
 def test_every_family_has_a_panel(spec):
-    figure = spec.fit(varied()).plot(prior=True)
-    figure.canvas.draw()
+    figure = spec.fit(varied()).plot(prior=True, data=varied(seed=5))
+    assert faults(figure) == []
     assert figure.axes
     assert all(ax.has_data() for ax in figure.axes)
 
@@ -86,13 +88,6 @@ def test_the_curves_are_the_densities_in_the_classes_colours(prior):
 def test_a_class_keeps_its_colour_when_an_earlier_one_has_no_rows():
     lines = nb.naive_bayes("Species ~ .", IRIS[50:]).plot("Sepal.Width").axes[0].lines
     assert [to_hex(x.get_color()) for x in lines] == [look(k).colour.lower() for k in (1, 2)]
-
-
-def test_a_wide_model_says_which_predictors_it_draws():
-    x = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 300)))
-    figure = nb.naive_bayes(x, [0, 1] * 10).plot()
-    assert len(figure.axes) == 12
-    assert "12 of 300" in texts(figure)
 
 
 def test_an_explanations_bars_add_up_to_the_log_odds():

@@ -1,12 +1,15 @@
 """What plot_regions hands to the drawing code, and what it writes on the figure."""
 
 import numpy as np
+import pandas as pd
 import pytest
+from scipy.spatial.distance import pdist
 from sklearn.decomposition import PCA
 
 import bayesnb as nb
 from bayesnb.plots.regions import drawing as regions
 from tests.catalogue import allow_warnings, each_spec, varied
+from tests.plots.legibility import words
 from tests.support import close
 
 IRIS = nb.datasets.iris()
@@ -74,3 +77,65 @@ def test_a_contingency_tables_error_counts_people():
     titanic = nb.datasets.titanic()
     figure = nb.plot_regions(nb.naive_bayes("Survived ~ Sex + Age", titanic), titanic)
     assert figure.axes[0].get_title("left") == "Error rate 22.4% (493 of 2,201)"
+
+
+def crowd(rows=4000):
+    random = np.random.default_rng(0)
+    y = random.integers(2, size=rows)
+    smoker = (random.random(rows) < 0.3 + 0.3 * y).astype(int)
+    return pd.DataFrame({"y": y, "x": random.normal(y), "z": random.normal(y), "smoker": smoker})
+
+
+def test_rings_never_merge_and_can_be_switched_off():
+    data = crowd()
+    fit = nb.naive_bayes("y ~ x + z", data)
+    figure = nb.plot_regions(fit, data, cells=20)
+    assert "some of the misclassified" in words(figure)
+    ax = figure.axes[0]
+    rings = ax.collections[-1]
+    x, z = rings.get_offsets().T
+    ringed = data.merge(pd.DataFrame({"x": x, "z": z}))
+    assert len(ringed) > 20
+    assert (fit.predict(ringed).astype(int) != ringed["y"]).all()
+    apart = pdist(ax.transData.transform(rings.get_offsets())) * 72 / figure.dpi
+    assert apart.min() > np.sqrt(rings.get_sizes().max())
+    for options, fewer in (({"rings": False}, 1), ({"points": False}, 2)):
+        other = nb.plot_regions(fit, data, cells=20, **options)
+        assert len(other.axes[0].collections) == len(ax.collections) - fewer
+        assert other.axes[0].get_title("left") == ax.get_title("left")
+
+
+def test_a_few_mistakes_are_all_ringed():
+    ax = nb.plot_regions(nb.naive_bayes("Species ~ .", IRIS), IRIS, cells=20).axes[0]
+    assert len(ax.collections[-1].get_offsets()) == 33
+
+
+@pytest.mark.parametrize("values", [[0, 1], [-1, 1], [0.5, 100]])
+def test_a_column_of_two_values_has_two_cells(scene_of, values):
+    data = crowd().assign(smoker=lambda d: np.take(values, d["smoker"]))
+    fit = nb.naive_bayes("y ~ smoker + x", data)
+    scene = scene_of(fit, data)
+    assert list(map(float, scene.x.labels)) == values
+    want = fit.predict({"smoker": np.repeat(values, 12), "x": scene.y.centres[0]}, "raw")
+    close(scene.grid.posterior[:24], want.max(axis=1))
+
+
+def test_an_outlier_does_not_squeeze_the_other_rows():
+    data = crowd()
+    data.loc[0, "x"] = 500
+    figure = nb.plot_regions(nb.naive_bayes("y ~ x + z", data), data, cells=20)
+    assert figure.axes[0].get_xlim()[1] < 6
+    assert "Outlying rows lie beyond the axes." in " ".join(words(figure))
+
+
+@allow_warnings
+def test_a_weighted_model_is_sliced_at_typical_values(scene_of):
+    data = varied(600)
+    data.loc[data["y"] == "a", "f"] = None
+    fit = nb.auto_bayes("y ~ x + z + f + m", data)
+    scene = scene_of(fit, data, "x", "z")
+    x, z = (at.ravel() for at in np.meshgrid(scene.x.centres, scene.y.centres))
+    points = {"x": x, "z": z, "f": data["f"].mode()[0], "m": data["m"].median()}
+    close(scene.grid.posterior, fit.predict(points, "raw").max(axis=1))
+    shown = data.dropna(subset=["x", "z"])
+    close(scene.wrong, fit.predict(shown) != shown["y"])

@@ -12,8 +12,8 @@ from bayesnb.core.errors import DataError, Notes
 from bayesnb.families.base import Family
 from bayesnb.model.model import Model
 from bayesnb.plots.drawn_rows import DrawnRows, bulk, padded
-from bayesnb.plots.regions.grid import cell_centres, crossed, families_of, verdicts
-from bayesnb.plots.regions.scene import Ruler, Scene
+from bayesnb.plots.regions.grid import cell_centres, crossed, families_of, held_values, verdicts
+from bayesnb.plots.regions.scene import ALL_PREDICTORS, Ruler, Scene
 
 
 def component_scene(model: Model, drawn: DrawnRows, cells: int, notes: Notes) -> Scene:
@@ -41,6 +41,7 @@ def component_scene(model: Model, drawn: DrawnRows, cells: int, notes: Notes) ->
         )
         for j, x in enumerate(scores)
     ]
+    held = held_values(model, drawn.table, [name for name in families if name not in names])
     grid = np.array(crossed(rulers[0].centres, rulers[1].centres))
 
     def known(rows: slice) -> dict[Hashable, Floats]:
@@ -50,14 +51,15 @@ def component_scene(model: Model, drawn: DrawnRows, cells: int, notes: Notes) ->
     return Scene(
         rulers[0],
         rulers[1],
-        verdicts(model, cells * cells, known, len(names)),
+        verdicts(model, cells * cells, known, held, len(names)),
         drawn.actual,
         wrong,
         drawn.weights,
         drawn.error(wrong),
         model.classes.index(model.spec.formula.response_name),
         np.flatnonzero(model.present),
-        _description([families[name] for name in names], len(families)) + drawn.left_out(),
+        _description([families[name] for name in names], len(families), bool(held))
+        + drawn.left_out(),
     )
 
 
@@ -90,7 +92,7 @@ def _components(columns: Floats, weights: Floats | None) -> tuple[Floats, Floats
     return centre, directions * sd, directions.T @ standard, sizes**2 / (sizes**2).sum()
 
 
-def _description(rotated: list[Family], total: int) -> list[str]:
+def _description(rotated: list[Family], total: int, are_held: bool) -> list[str]:
     logs = any(family.assumes_normal == "logs" for family in rotated)
     probe = np.array([-np.inf, 0.5, np.inf])
     moved = any(
@@ -98,13 +100,13 @@ def _description(rotated: list[Family], total: int) -> list[str]:
         for family in set(rotated)
         if family.assumes_normal != "logs"
     )
+    fate = "held at their commonest levels" if are_held else "marginalised out of it"
     sentences = {
         "Shading: the fitted model on the plane of the first two principal components of "
         f"{len(rotated):,} standardised predictors{' (log-normal ones as logs)' if logs else ''}, "
         "with any later components at 0.": True,
         "Values outside a family's support are moved to the nearest inside.": moved,
-        "The factors are marginalised out of it.": total > len(rotated),
-        "Points are projected, but classified from all their predictors, so one may disagree with "
-        "the region under it.": total > 2,
+        f"The factors are {fate}.": total > len(rotated),
+        ALL_PREDICTORS: total > 2,
     }
     return [sentence for sentence, applies in sentences.items() if applies]

@@ -42,7 +42,10 @@ def plot_regions(
 
     Other predictors are marginalised out, so the regions, the rings around misclassified rows and
     the error rate all belong to the classifier that sees `x` and `y` alone. The caption adds the
-    whole model's error rate. Anything outside a family's support is left blank. A column of a few
+    whole model's error rate. Terms that were weighed together have no margins, so there the others
+    are held at typical values, and rings and error rate are the whole model's.
+
+    Anything outside a family's support is left blank. A column of a few
     whole numbers, such as 0 and 1, has a cell for each.
 
     Parameters

@@ -1,4 +1,4 @@
-"""Regions in the plane of two predictors, with the others marginalised out."""
+"""Regions in the plane of two predictors, with the others marginalised out or held fixed."""
 
 from __future__ import annotations
 
@@ -16,8 +16,8 @@ from bayesnb.data.containers import as_table
 from bayesnb.model.model import Model
 from bayesnb.plots.drawn_rows import DrawnRows
 from bayesnb.plots.regions.axis import Axis, read_axis
-from bayesnb.plots.regions.grid import cell_centres, crossed, families_of, verdicts
-from bayesnb.plots.regions.scene import Scene, Verdicts
+from bayesnb.plots.regions.grid import cell_centres, crossed, families_of, held_values, verdicts
+from bayesnb.plots.regions.scene import ALL_PREDICTORS, Scene, Verdicts
 
 
 class Plane:
@@ -31,7 +31,8 @@ class Plane:
             for name, family in families.items()
             if name in names or set(self._formula.columns_behind(name)) <= set(names)
         }
-        self._others = [family for name, family in families.items() if name not in self._families]
+        self._others = {name: x for name, x in families.items() if name not in self._families}
+        self._held = held_values(model, drawn.table, self._others)
         axes = [self._axis(name, drawn, list(families)) for name in names]
         complete = ~np.isnan(axes[0].positions + axes[1].positions)
         self.drawn = drawn.where(complete)
@@ -80,6 +81,7 @@ class Plane:
             self._model,
             len(usable),
             lambda rows: {name: values.take(usable[rows]) for name, values in variables.items()},
+            self._held,
         )
         at = np.where(inside, np.cumsum(inside) - 1, -1)[codes]
         return Verdicts(*(np.concatenate([values, [-1]])[at] for values in found))
@@ -101,7 +103,10 @@ class Plane:
     def scene(self, cells: int) -> Scene:
         model, drawn, (x, y) = self._model, self.drawn, self._axes
         centres = self._centres(cells)
-        wrong = self._verdicts(x.positions, y.positions).best != drawn.actual
+        if self._held:
+            wrong = drawn.misclassified(model, Notes())
+        else:
+            wrong = self._verdicts(x.positions, y.positions).best != drawn.actual
         return Scene(
             x.ruler(centres[0]),
             y.ruler(centres[1]),
@@ -121,12 +126,14 @@ class Plane:
         if not self._others:
             return []
         # The counts of one multinomial are not independent, so no margin can be taken.
-        counted = not all(family.has_margins for family in self._others)
-        # Nor of terms that were weighed together, or that depend on each other.
+        counted = not all(family.has_margins for family in self._others.values())
+        # Nor is leaving out a parent the same as summing over it.
         fate = "left out" if self._model.spec.structure else "marginalised out"
         fate = "left out, counts as 0" if counted else fate
         subject = f"{len(self._others):,} other predictors are"
-        subject, them = (subject, "them") if self._others[1:] else ("other predictor is", "it")
+        subject, them = (subject, "them") if len(self._others) > 1 else ("other predictor is", "it")
+        if self._held:
+            return [f"The {subject} held at the median or commonest level.", ALL_PREDICTORS]
         return [f"The {subject} {fate}; with {them} the error rate is {error:.1%}."]
 
 

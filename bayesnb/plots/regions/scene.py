@@ -9,6 +9,10 @@ import pandas as pd
 
 from bayesnb.core.arrays import Floats, Ints, Mask
 
+ALL_PREDICTORS = (
+    "Points are classified from all their predictors, so one may disagree with the region under it."
+)
+
 
 class Ruler(NamedTuple):
     """An axis: its grid's cell centres and each row's position. A factor's are 0, 1, ..."""

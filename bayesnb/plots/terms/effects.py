@@ -4,22 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import product
+from typing import Any
 
 import numpy as np
+from matplotlib.colors import to_rgba
 from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
 
-from bayesnb.core.arrays import Floats
-from bayesnb.display.palette import NEUTRAL, look
+from bayesnb.core.arrays import Floats, Ints
+from bayesnb.display.palette import DISTINCT_COLOURS, NEUTRAL, look
 from bayesnb.families.pictures import Effects, Side
 from bayesnb.model.strength import cell_strengths
 from bayesnb.plots import marks
 from bayesnb.plots.keys import Ramp
 from bayesnb.plots.lettering import brief, ink
 from bayesnb.plots.terms.panel import Panel, strongest_cells
-from bayesnb.plots.ticks import name_cells, name_rows, name_ticks
+from bayesnb.plots.terms.rules import draw_rules
+from bayesnb.plots.ticks import name_cells, name_rows
 
-_FAINTEST, _DARKEST = 0.06, 0.95
-_LEVELS_ACROSS = 14
+_FAINTEST, _DARKEST, _EMPTY = 0.02, 0.95, 0.25
+_LEVELS_ACROSS = 16
 
 
 def draw_effects(panel: Panel, effects: Effects) -> None:
@@ -28,7 +32,9 @@ def draw_effects(panel: Panel, effects: Effects) -> None:
     scores = panel.term.weight * np.maximum(evidence, evidence.max(axis=0) - panel.term.limit)
     odds = _log_odds(scores, priors, panel.sheet.prior)
     telling = cell_strengths(effects, panel.priors).reshape(effects.shares.shape)
-    counts = panel.observed and panel.observed.in_cells(effects.sides)
+    observed, names = panel.observed, {side.name for side in effects.sides}
+    is_counted = observed is not None and names <= set(observed.variables)
+    counts = observed.in_cells(effects.sides) if observed and is_counted else None
     if effects.sides[1:]:
         _grid(panel, effects.sides, np.where(effects.shares > 0, odds, np.nan), telling, counts)
         return
@@ -51,71 +57,89 @@ def _log_odds(scores: Floats, priors: Floats, with_prior: bool) -> Floats:
 
 
 def _one_side(panel: Panel, side: Side, odds: Floats, telling: Floats, seen: Floats | None) -> None:
-    ax, classes = panel.ax, panel.classes
-    quantity = "Log odds" if panel.sheet.prior else "Added log odds"
-    if panel.is_crowded:
-        _by_class(panel, side, odds, telling)
-        return
+    classes, quantity = panel.classes, _quantity(panel).capitalize()
+    favoured = classes[odds.argmax(axis=0)]
     if len(classes) == 2:
         quantity += f" of {brief(panel.sheet.model.class_index[classes[1]], 16)}"
         odds, seen = odds[1:], None if seen is None else seen[1:]
-    room = panel.room(len(odds))
-    if side.edges is not None or (side.ordered and len(side.labels) > room):
-        _steps(panel, odds)
-        places = np.broadcast_to(np.arange(odds.shape[1]), odds.shape), seen
-        name_cells(ax.xaxis, side)
-        ax.axhline(0, color=NEUTRAL, linewidth=0.8)
+    if side.is_wordy:
+        order = np.argsort(-telling, kind="stable")
+        draw_rules(panel, [side.labels[i] for i in order], odds.max(axis=0)[order], favoured[order])
+        panel.describe(quantity, "")
+    elif panel.is_crowded:
+        side, shown = _abridged(panel, side, telling, _LEVELS_ACROSS)
+        _shade(panel, odds[:, shown].clip(min=0))
+        panel.describe_by_class(side)
+    elif side.edges is not None or (side.ordered and len(side.labels) > panel.room(len(odds))):
+        _steps(panel, side, odds, seen)
         panel.describe(None, quantity)
     else:
-        side, shown = _abridged(panel, side, telling, room)
-        if len(odds) == 1:
-            colours = marks.class_colours(classes[(odds[0, shown] > 0).astype(int)])
-            ax.barh(range(len(shown)), odds[0, shown], 0.75, color=colours)
-        else:
-            marks.grouped_bars(ax, classes, odds[:, shown])
-        panel.uses("patches")
-        places = None if seen is None else seen[:, shown], marks.bar_places(len(odds), len(shown))
-        name_rows(ax, side.labels, limit=24)
-        ax.axvline(0, color=NEUTRAL, linewidth=0.8)
+        side, shown = _abridged(panel, side, telling, panel.room(len(odds)))
+        _bars(panel, odds[:, shown], favoured[shown], None if seen is None else seen[:, shown])
+        name_rows(panel.ax, side.labels, limit=24)
         panel.describe(quantity, None)
-    if seen is not None:
-        for k, x, y in zip(classes, *places, strict=False):
-            ax.plot(
-                x, y, "o", ms=3, mec=ink(), mew=0.5, mfc=look(k).colour if odds[1:].size else ink()
-            )
-        panel.explain(Line2D([], [], color=ink(), ls="", marker="o", ms=3), "observed, on its own")
 
 
-def _steps(panel: Panel, odds: Floats) -> None:
-    edges = np.arange(odds.shape[1] + 1) - 0.5
-    if len(odds) > 1:
-        x, heights = edges.repeat(2)[1:-1], odds.repeat(2, axis=1)
-        marks.curves(panel.ax, panel.classes, x, heights, filled=False)
-        panel.uses("lines")
-        return
-    for k, part in zip(panel.classes, (odds[0].clip(max=0), odds[0].clip(min=0)), strict=True):
-        panel.ax.stairs(part, edges, fill=True, color=look(k).colour, linewidth=0)
-    panel.ax.use_sticky_edges = False
+def _quantity(panel: Panel) -> str:
+    return "log odds" if panel.sheet.prior else "added log odds"
+
+
+def _bars(panel: Panel, odds: Floats, favoured: Ints, seen: Floats | None) -> None:
+    if len(odds) == 1:
+        panel.ax.barh(range(len(favoured)), odds[0], 0.75, color=marks.class_colours(favoured))
+    else:
+        marks.grouped_bars(panel.ax, panel.classes, odds)
     panel.uses("patches")
+    panel.ax.use_sticky_edges = False
+    panel.ax.axvline(0, color=NEUTRAL, linewidth=0.8)
+    if seen is not None:
+        _observed(panel, seen, marks.bar_places(*seen.shape))
 
 
-def _abridged(panel: Panel, side: Side, telling: Floats, room: int) -> tuple[Side, list[int]]:
+def _steps(panel: Panel, side: Side, odds: Floats, seen: Floats | None) -> None:
+    ax, edges = panel.ax, _true_edges(side)
+    if edges is None:
+        edges = np.arange(odds.shape[1] + 1) - 0.5
+        name_cells(ax.xaxis, side)
+        panel.notes += [] if side.edges is None else [f"{len(side.edges) - 1:,} bins, not to scale"]
+    if len(odds) > 1:
+        marks.curves(ax, panel.classes, edges.repeat(2)[1:-1], odds.repeat(2, axis=1), False)
+    else:
+        for k, part in zip(panel.classes, (odds[0].clip(max=0), odds[0].clip(min=0)), strict=True):
+            ax.stairs(part, edges, fill=True, color=look(k).colour, linewidth=0)
+    panel.uses("lines" if len(odds) > 1 else "patches")
+    ax.use_sticky_edges = False
+    ax.axhline(0, color=NEUTRAL, linewidth=0.8)
+    if seen is not None:
+        _observed(panel, np.broadcast_to((edges[1:] + edges[:-1]) / 2, seen.shape), seen)
+
+
+def _true_edges(side: Side) -> Floats | None:
+    """Where to draw bins to scale, if there are many and a few do not take all the room."""
+    if side.edges is None or not 6 <= len(side.edges) - 1 == len(side.labels):
+        return None
+    widths = np.diff(inner := side.edges[1:-1])
+    if (usual := np.median(widths)) < 0.4 * widths.mean():
+        return None
+    return np.array([inner[0] - usual, *inner, inner[-1] + usual])
+
+
+def _observed(panel: Panel, x: Floats, y: Floats) -> None:
+    style: dict[str, Any] = {"ls": "", "marker": "o", "ms": 3, "mec": ink(), "mew": 0.6}
+    for k, *places in zip(panel.classes, x, y, strict=False):
+        panel.ax.plot(*places, mfc=look(k).colour if len(x) > 1 else "none", **style)
+    panel.explain("observed, as the only predictor", Line2D([], [], mfc="none", **style))
+
+
+def _abridged(
+    panel: Panel, side: Side, telling: Floats, room: int, noun: str = "levels"
+) -> tuple[Side, list[int]]:
     """Numbers and ordered levels keep every cell; other levels, those that tell most."""
     if side.edges is not None or side.ordered or len(side.labels) <= room:
         return side, list(range(len(side.labels)))
     shown = strongest_cells(telling, room).tolist()
-    panel.notes.append(f"{len(shown)} of {len(side.labels):,} levels")
+    panel.notes.append(f"{len(shown)} of {len(side.labels):,} {noun}")
     return side._replace(labels=[side.labels[i] for i in shown]), shown
-
-
-def _by_class(panel: Panel, side: Side, odds: Floats, telling: Floats) -> None:
-    """A row for each of many classes, shaded where it is favoured."""
-    side, shown = _abridged(panel, side, telling, _LEVELS_ACROSS)
-    _shade(panel, marks.class_colours(panel.classes)[:, None], odds[:, shown].clip(min=0))
-    name_cells(panel.ax.xaxis, side)
-    names = panel.sheet.model.class_index[panel.classes]
-    name_ticks(panel.ax.yaxis, names, limit=24, may_skip=len(names) > 40)
-    panel.describe(None, "")
 
 
 def _grid(
@@ -133,16 +157,24 @@ def _grid(
         crossed = product(*(side.labels for side in others))
         names = ", ".join(str(side.name) for side in others)
         down = Side(names, [", ".join(brief(x, 14) for x in cell) for cell in crossed])
-    across, columns = _abridged(panel, across, layers[0].sum(axis=0), _LEVELS_ACROSS)
-    down, rows = _abridged(panel, down, layers[0].sum(axis=1), panel.room())
+    across, columns = _abridged(panel, across, layers[0].sum(axis=0), _LEVELS_ACROSS, "columns")
+    down, rows = _abridged(panel, down, layers[0].sum(axis=1), panel.room(), "rows")
     _, sizes, *by_class = layers[:, rows][:, :, columns]
     favoured = panel.classes[np.nan_to_num(by_class).argmax(axis=0)]
-    _shade(panel, marks.class_colours(favoured), np.max(by_class, axis=0))
-    if counts is not None and sizes.any():
+    _shade(panel, np.max(by_class, axis=0), favoured)
+    if len(panel.classes) > DISTINCT_COLOURS:
+        # So many colours are hard to tell apart, so each cell has its class's marker too.
+        y, x = np.nonzero(~np.isnan(by_class[0]))
+        areas = (
+            np.full(len(x), 16.0) if counts is None else 6 + 50 * sizes[y, x] / (sizes.max() or 1)
+        )
+        marks.points(panel.ax, x + 0.0, y + 0.0, favoured[y, x], areas)
+        panel.uses("markers")
+    elif counts is not None and sizes.any():
         y, x = np.nonzero(sizes)
         largest = min(60, 9000 / max(sizes.shape) ** 2)
         panel.ax.scatter(x, y, largest * sizes[y, x] / sizes.max(), color=ink(), linewidths=0)
-        panel.explain(Line2D([], [], color=ink(), ls="", marker="o"), "area: rows observed")
+        panel.explain("area: rows observed", Line2D([], [], color=ink(), ls="", marker="o"))
     if down.edges is not None:
         panel.ax.invert_yaxis()
     name_cells(panel.ax.xaxis, across)
@@ -150,13 +182,16 @@ def _grid(
     panel.describe(across.name, down.name)
 
 
-def _shade(panel: Panel, colours: Floats, odds: Floats) -> None:
-    """A cell whose `odds` are NaN had no rows, and stays blank."""
-    darkest = float(f"{np.nanmax(odds, initial=0.01):.2g}")
-    opacity = np.interp(odds, [0, darkest], [_FAINTEST, _DARKEST])
-    marks.cells(panel.ax, colours, np.nan_to_num(opacity))
+def _shade(panel: Panel, odds: Floats, favoured: Ints | None = None) -> None:
+    """In the colours of the `favoured` classes, or in one. A cell of NaN had no rows."""
+    colours = marks.class_colours(np.zeros(1, int) if favoured is None else favoured)
+    darkest, empty = float(f"{np.nanmax(odds, initial=0.01):.2g}"), np.isnan(odds)
+    opacity = np.where(empty, _EMPTY, np.interp(odds, [0, darkest], [_FAINTEST, _DARKEST]))
+    marks.cells(panel.ax, np.where(empty[..., None], to_rgba(NEUTRAL), colours), opacity)
     panel.notes.append(f"darkest {darkest:+g}")
-    panel.uses("patches")
-    stripes = [look(k).colour for k in panel.classes]
-    quantity = "log odds" if panel.sheet.prior else "added log odds"
-    panel.explain(Ramp(stripes, _FAINTEST, _DARKEST), f"{quantity}, from 0")
+    if favoured is not None:
+        panel.uses("patches")
+    stripes = [look(k).colour for k in ([0] if favoured is None else panel.classes)]
+    panel.explain(f"{_quantity(panel)}, from 0", Ramp(stripes, _FAINTEST, _DARKEST))
+    if empty.any():
+        panel.explain("no training rows", Patch(facecolor=NEUTRAL, alpha=_EMPTY))

@@ -19,10 +19,11 @@ from bayesnb.plots.canvas import Canvas
 from bayesnb.plots.drawn_rows import rows_to_draw
 from bayesnb.plots.terms.distributions import draw_distribution
 from bayesnb.plots.terms.effects import draw_effects
+from bayesnb.plots.terms.normals import draw_normals
 from bayesnb.plots.terms.observed import Observed
 from bayesnb.plots.terms.panel import Panel, Sheet
 
-SHOWN_PANELS = 12
+SHOWN_PANELS, _PAIRS_AMONG_OTHERS = 12, 3
 
 Subject = tuple[FittedTerm, Picture]
 
@@ -33,13 +34,21 @@ def plot_terms(
     if data is None and labels is not None:
         raise TypeError("labels are the classes of the rows in data=, which was not given.")
     observed = None if data is None else Observed(model, rows_to_draw(model, data, labels))
-    subjects, heading = _strongest(model) if terms is None else (_named(model, terms), "")
-    canvas = Canvas(ax, len(subjects), (2.6, 1.8) if subjects[1:] else (4.4, 3))
+    subjects, heading = _strongest(model) if terms is None else _named(model, terms)
+    has_rules = any(isinstance(x, Effects) and x.sides[0].is_wordy for _, x in subjects)
+    size = (
+        ((3, 2.3) if has_rules else (2.6, 1.8))
+        if subjects[1:]
+        else (4.4 + has_rules, 3 + has_rules)
+    )
+    canvas = Canvas(ax, len(subjects), size)
     sheet = Sheet(model, prior, observed, titled=len(subjects) > 1, can_grow=canvas.is_ours)
     for own, (term, picture) in zip(canvas.axes, subjects, strict=True):
         panel = Panel(sheet, own, term)
         if isinstance(picture, Effects):
             draw_effects(panel, picture)
+        elif isinstance(picture, Normals):
+            draw_normals(panel, picture)
         else:
             draw_distribution(panel, picture)
     if heading:
@@ -54,20 +63,27 @@ def _strongest(model: Model) -> tuple[list[Subject], str]:
     names, total = list(model.terms), len(model.terms)
     if not names:
         raise DataError("The model has no terms to draw. Its priors are in plot_priors().")
+    if total == 1:
+        return _in_full(model.terms[names[0]], model)
     if total > SHOWN_PANELS or is_weighted(model):
         names = list(strengths(model))
         names = [x for x in names if model.terms[x].weight][:SHOWN_PANELS] or names[:1]
     subjects: list[Subject] = []
-    noun, cut = "terms", len(names) < total
     for place, term in enumerate(model.terms[name] for name in names):
         picture, room = term.picture(), SHOWN_PANELS - len(subjects) - len(names[place + 1 :])
-        if isinstance(picture, Normals) and picture.n_panels() > room:
-            picture = _strongest_axes_first(picture, model)
-            noun, total = ("pairs of columns", picture.n_panels()) if total == 1 else (noun, total)
-        subjects += islice(_panels(term, picture), room)
-    if noun != "terms":
-        return subjects, f"Pairs of the strongest columns, {len(subjects)} of {total:,}"
-    return subjects, f"The strongest {len(names)} of {total:,} terms" * cut
+        if isinstance(picture, Normals) and picture.n_panels() > min(room, _PAIRS_AMONG_OTHERS):
+            subjects.append((term, _strongest_axes_first(picture, model)))
+        else:
+            subjects += _panels(term, picture)
+    return subjects, f"The strongest {len(names)} of {total:,} terms" * (len(names) < total)
+
+
+def _in_full(term: FittedTerm, model: Model) -> tuple[list[Subject], str]:
+    picture = term.picture()
+    if not isinstance(picture, Normals) or picture.n_panels() <= SHOWN_PANELS:
+        return list(_panels(term, picture)), ""
+    pairs = islice(_panels(term, _strongest_axes_first(picture, model)), SHOWN_PANELS)
+    return list(pairs), f"Pairs of the strongest columns, {SHOWN_PANELS} of {picture.n_panels():,}"
 
 
 def _strongest_axes_first(normals: Normals, model: Model) -> Normals:
@@ -75,15 +91,15 @@ def _strongest_axes_first(normals: Normals, model: Model) -> Normals:
     return normals.only(sorted(axes, key=lambda j: -strength(normals.only([j]), model.priors)))
 
 
-def _named(model: Model, terms: Labels) -> list[Subject]:
+def _named(model: Model, terms: Labels) -> tuple[list[Subject], str]:
     """Where one term spans all the columns, `terms` chooses among those."""
     if model.spec.method.terms(model.spec) is not None:
         (term,) = model.terms.values()
         if isinstance(whole := term.picture(), Normals):
             axes = list(map(whole.names.index, _chosen(terms, whole.names)))
-            return list(_panels(term, whole.only(axes)))
-    chosen = (model.terms[name] for name in _chosen(terms, list(model.terms)))
-    return [subject for term in chosen for subject in _panels(term, term.picture())]
+            return list(_panels(term, whole.only(axes))), ""
+    each = [_in_full(model.terms[name], model) for name in _chosen(terms, list(model.terms))]
+    return [x for subjects, _ in each for x in subjects], ". ".join(x for _, x in each if x)
 
 
 def _chosen(terms: Any, known: Sequence[Hashable]) -> list[Hashable]:

@@ -6,9 +6,12 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.patches import Patch
 
 from bayesnb.core.arrays import Floats, Ints
+from bayesnb.families.pictures import Side
 from bayesnb.model.model import Model
 from bayesnb.model.strength import is_weighted
 from bayesnb.model.term import FittedTerm
@@ -16,14 +19,14 @@ from bayesnb.plots import marks
 from bayesnb.plots.keys import Key, class_keys
 from bayesnb.plots.lettering import brief, describe, subtitle
 from bayesnb.plots.terms.observed import Observed
-from bayesnb.plots.ticks import rows_with_room
+from bayesnb.plots.ticks import name_cells, name_ticks, rows_with_room
 
-_MOST_LEVELS, _MOST_BARS = 20, 64
+_MOST_LEVELS, _MOST_BARS, _NAMED_CLASSES = 20, 64, 40
 
 
 @dataclass
 class Sheet:
-    """`titled` panels have their names on top; a lone panel's name labels its axis."""
+    """`titled` panels have their names on top; a lone panel's name labels an axis if it can."""
 
     model: Model
     prior: bool
@@ -32,7 +35,7 @@ class Sheet:
     can_grow: bool
     # What the panels have drawn so far that the legend must explain.
     coloured: set[str] = field(default_factory=set)
-    explained: dict[object, Key] = field(default_factory=dict)
+    explained: dict[str, Key] = field(default_factory=dict)
 
     def keys(self) -> list[Key]:
         classes = np.flatnonzero(self.model.present)
@@ -55,8 +58,14 @@ class Panel:
         """Record that classes are told apart by "lines", "markers" or "patches" in their looks."""
         self.sheet.coloured.add(mark)
 
-    def explain(self, *key: object) -> None:
-        self.sheet.explained[key[1]] = key  # type: ignore[assignment]
+    def explain(self, label: str, handle: Artist | None = None) -> None:
+        self.sheet.explained[label] = handle or Patch(visible=False), label
+
+    def scaled(self, heights: Floats) -> Floats:
+        return heights * self.priors[self.classes, None] if self.sheet.prior else heights
+
+    def quantity(self, name: str) -> str:
+        return f"Prior \N{MULTIPLICATION SIGN} {name}" if self.sheet.prior else name.capitalize()
 
     def room(self, bars: int = 1) -> int:
         """How many levels can be named, if each has so many bars."""
@@ -69,13 +78,21 @@ class Panel:
         name += f" | {brief(', '.join(map(str, self.term.given)))}" * bool(self.term.given)
         notes = "; ".join(self.notes)
         notes = notes[:1].upper() + notes[1:]
-        if self.sheet.titled:
+        if self.sheet.titled or not (x is None or y is None):
             describe(self.ax, x or "", y or "", name, weight="bold")
             if notes:
                 subtitle(self.ax, notes)
         else:
             labels = (name if label is None else label for label in (x, y))
             describe(self.ax, *labels, title=notes, size="small")
+
+    def describe_by_class(self, side: Side) -> None:
+        """Of shaded cells with a row for each class."""
+        name_cells(self.ax.xaxis, side)
+        names = self.sheet.model.class_index[self.classes]
+        name_ticks(self.ax.yaxis, names, limit=28, may_skip=len(names) > _NAMED_CLASSES)
+        self.ax.tick_params(axis="y", length=0)
+        self.describe(None, "")
 
 
 def strongest_cells(strengths: Floats, count: int) -> Ints:
