@@ -54,8 +54,8 @@ def frame_text(frame: pd.DataFrame, may_turn: bool = True) -> str:
     if frame.empty:
         return "(no evidence)"
     blocks = _blocks(shown := corner(frame))
-    if may_turn and (blocks[1:] or shown is not frame):
-        is_wordy = any(len(str(name)) > _LONGEST_LABEL for name in shown.columns)
+    is_wordy = any(len(str(name)) > _LONGEST_LABEL for name in shown.columns)
+    if may_turn and (blocks[1:] or shown is not frame or is_wordy):
         blocks = _blocks(shown := corner(frame := frame.T if is_wordy else upright(frame, 0)))
     rest = left_out(frame, shown)
     return "\n".join(blocks + [f"... and {rest}"] * bool(rest))

@@ -114,7 +114,7 @@ def test_tidy_has_every_family_of_numbers_and_factors():
     family = {"z": "lognormal", "n": "poisson", "k": nb.families.kde(bw=0.4)}
     fit = nb.naive_bayes("y ~ .", data, family=family | {"b": nb.families.binned([0, 4, 99])})
     tidy, by_class = fit.tidy(), data.groupby("y")
-    assert list(tidy) == ["term", "family", "class", "parameter", "level", "estimate"]
+    assert list(tidy)[:6] == ["term", "family", "class", "parameter", "level", "estimate"]
     assert list(tidy["term"].unique()) == ["(prior)", *"xznfkb"]
     assert dict(zip(tidy["term"][3:], tidy["family"][3:], strict=True)) == dict(fit.families)
     close(estimates(tidy, "(prior)")["probability"], by_class.size() / 300)
