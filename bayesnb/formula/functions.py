@@ -62,8 +62,10 @@ def _connective(decisive: bool) -> Callable[..., Factor]:
     return apply
 
 
-def _log(x: Value, base: Value = np.e) -> Floats:
+def _log(x: Value, base: Value = None) -> Floats:
     """Bases 10 and 2 are exact at their powers, as in R: floor(log(1000, 10)) is 3."""
+    if base is None:
+        return np.log(numbers(x))
     values, bases = numbers(x), numbers(base)
     result: Floats = np.log(values) / np.log(bases)
     for exact, function in ((10, np.log10), (2, np.log2)):

@@ -70,7 +70,7 @@ def _as_it_was(call: Call, own_functions: Collection[str]) -> Node:
         plain = (x if _is_number(x) else Call("+", (x,)) for x in arguments)
         return Call(function, tuple(plain), call.keywords)
     if function == "log" and (base := call.argument(1, "base")):
-        return Call("/", (Call("log", (call.argument(0, "x") or _NA,)), Call("log", (base,))))
+        return Call("/", (Call("np.log", (call.argument(0, "x") or _NA,)), Call("np.log", (base,))))
     return _with_old_labels(call) if function == "cut" else call
 
 
