@@ -380,6 +380,9 @@ class Fit(Immutable):
     def save(self, path: FilePath) -> None:
         """Write the model to a JSON file that `bayesnb.load` opens; the write is atomic.
 
+        Your own functions and families are saved by name, and `bayesnb.load` takes them from you.
+        The file holds labels, words and the values behind kernel densities.
+
         Examples
         --------
         >>> import os, tempfile

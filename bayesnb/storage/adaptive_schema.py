@@ -27,14 +27,19 @@ _PIECE = Record(Piece, kind=one_of(*_PIECE_KINDS), width=AMOUNT, pull=AMOUNT, sh
 _SCALE = Record(Scale, knots=_NUMBERS, scores=_NUMBERS, filled=FLAG)
 _SPLIT = Record(Split, node=COUNT, column=COUNT, low=COUNT, high=COUNT)
 _PIECES = list_of(_PIECE)
-_PARTIAL = optional(Record(Partial, classes=_LABELS, labels=_LABELS, values=list_of(_NUMBERS)))
+_PARTIAL = Record(Partial, classes=_LABELS, labels=_LABELS, values=list_of(_NUMBERS))
 
 ADAPTIVE_FAMILIES = {
     "curve": Record(
-        curve, cells=_CELLS, centres=_NUMBERS, pieces=_PIECES, partial=_PARTIAL, unit=AMOUNT
+        curve,
+        cells=_CELLS,
+        centres=_NUMBERS,
+        pieces=_PIECES,
+        partial=optional(_PARTIAL),
+        unit=AMOUNT,
     ),
     "density": Record(density, scales=list_of(_SCALE), ranked=FLAG, pieces=_PIECES, unit=AMOUNT),
-    "levels": Record(levels, pieces=_PIECES, partial=_PARTIAL, unit=AMOUNT),
+    "levels": Record(levels, pieces=_PIECES, partial=optional(_PARTIAL), unit=AMOUNT),
     "pair": Record(pair, first=_CELLS, second=_CELLS, pull=AMOUNT, unit=AMOUNT),
     "tree": Record(tree, cells=list_of(_CELLS), splits=list_of(_SPLIT), unit=AMOUNT),
 }

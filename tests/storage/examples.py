@@ -25,11 +25,18 @@ def with_text(frame):
 
 
 def _tangled():
-    """Rows for which `auto_bayes` needs a term of every kind."""
+    """Rows for which `auto_bayes` needs pairs and trees."""
     data = varied(900)
     odd = data["b"] ^ (data["g"] == "low") ^ (data["n"] > 2)
     data["y"] = data["y"].mask(odd & (data["z"] > 3), "c").mask(data["b"] & (data["f"] == "q"), "a")
     return data
+
+
+def _correlated():
+    """Rows for which it needs a density, and what a predictor adds beside the others."""
+    data = varied(400)
+    slopes = data["y"].map({"a": 1.0, "b": -1.0, "c": 0.2})
+    return data.assign(z=data["z"] / 9 + slopes * data["x"], m=data["n"] + data["m"])
 
 
 DATA, NEW = varied(60), with_text(pd.read_csv(HERE / "version_1" / "new.csv"))
@@ -67,6 +74,7 @@ _MORE = {
     "calibrated": lambda: nb.naive_bayes("y ~ .", DATA, calibrate=True),
     "unsmoothed_tan": lambda: nb.tan("y ~ x + f + g + b", DATA, laplace=0),
     "auto_bayes": lambda: nb.auto_bayes("y ~ .", _tangled()),
+    "auto_density": lambda: nb.auto_bayes("y ~ x + z + n + m + f", _correlated()),
     "words": lambda: nb.naive_bayes("y ~ words(text, min_docs = 9) + x", with_text(DATA)),
     "present_words": lambda: nb.naive_bayes("y ~ words(text)", with_text(DATA), family="bernoulli"),
     "complement": lambda: nb.naive_bayes("y ~ n + m", DATA, family="complement", laplace=1),

@@ -45,38 +45,22 @@ def tree(model, term, *values):
     return column(term, node)
 
 
-def axes(scale, x):
-    labels = scale["labels"]
-    if not labels:
-        return [np.nan if x is None else np.interp(x, scale["knots"], scale["scores"])]
-    width, step = (len(labels), 1.5) if len(labels) > 2 else (1, 1.5 * len(labels) ** 0.5)
-    pairs = zip(labels[:width], scale["scores"], strict=False)
-    return [step * ((label == x) - share) if x in labels else np.nan for label, share in pairs]
-
-
 def density(model, term, *values):
     family, summary = term["family"], term["summary"]
-    each = list(map(axes, family["scales"], values))
-    x = np.concatenate(each)
-    filled = np.repeat([scale["filled"] for scale in family["scales"]], list(map(len, each)))
-    if np.isnan(x).all():
+    if all(value is None for value in values):
         return 0
-    known, x = filled | ~np.isnan(x), np.nan_to_num(x)
+    pairs = list(zip(values, family["scales"], strict=True))
+    x = np.array([0 if v is None else np.interp(v, s["knots"], s["scores"]) for v, s in pairs])
+    known = np.array([v is not None or s["filled"] for v, s in pairs])
     n, products = (np.array(summary[key]) / family["unit"] for key in ("count", "products"))
     shared, total = products.sum(axis=0) / n.sum(), np.zeros(len(n))
     for piece in family["pieces"]:
         logs, borrowed = np.full(len(n), -np.inf), piece["width"] * len(x)
         for k in np.flatnonzero(n):
-            own = (
-                shared
-                if family["pooled"]
-                else (products[k] + borrowed * shared) / (n[k] + borrowed)
-            )
+            own = (products[k] + borrowed * shared) / (n[k] + borrowed)
             own = (own + piece["pull"] * np.eye(len(x)))[known][:, known]
-            law = stats.multivariate_t(
-                np.array(summary["mean"][k])[known], own, np.inf if family["pooled"] else 5
-            )
-            logs[k] = law.logpdf(x[known])
+            centre = np.array(summary["mean"][k])[known]
+            logs[k] = stats.multivariate_t(centre, own, df=5).logpdf(x[known])
         total += piece["share"] * np.maximum(logs - logs.max(), -20)
     return total
 
