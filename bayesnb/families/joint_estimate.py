@@ -173,6 +173,15 @@ class JointEstimate(Estimate):
         block_rows = min(axes.block_rows, max(2 * parallel.BLOCK_CELLS // cells, _FEWEST_ROWS))
         return Scorer(score, block_rows, table.n_rows * cells)
 
+    def held_out(self, table: Table, groups: Groups) -> Floats:
+        # Which combinations of collinear columns are left out depends on every row.
+        if self.options.gamma or self.options.lambda_ or self.whitenings[0].collinear.any():
+            return super().held_out(table, groups)
+        change, scorer = self.left_out(table, groups), self.scorer(table, Notes())
+        for rows in parallel.slices(table.n_rows, scorer.block_rows):
+            change[:, rows] -= scorer.score(rows)
+        return np.where(table.incomplete(self.context.names), 0, change)
+
     def left_out(self, table: Table, groups: Groups) -> Floats:
         """Each training row's scores from the others, within the directions that all rows span."""
         axes, means = self.coding.open(table, Notes()), self.means[self.classes][:, self.used].T

@@ -41,7 +41,8 @@ def table(
     Parameters
     ----------
     *factors, **named : sequences of labels, or DataFrames of them
-        A keyword names its dimension. Series must have the same index.
+        A keyword names its dimension. Series must have the same index, unless one has the
+        default 0, 1, 2, ... and the other is not a reordering of it.
     dnn : sequence of str, optional
         A name for each dimension. Those that would share a name are numbered, as in
         ``Species (1)``.

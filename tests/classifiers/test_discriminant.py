@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import bayesnb as nb
-from tests.support import close
+from tests.support import close, mixed
 
 IRIS = nb.datasets.iris()
 each_method = pytest.mark.parametrize("method", [nb.lda, nb.qda])
@@ -93,6 +93,23 @@ def test_the_first_discriminants_alone_give_the_posteriors_of_their_scores():
     fit = nb.lda("Species ~ .", IRIS)
     scores = fit.scores(IRIS)[["LD1"]]
     close(fit.predict(IRIS, "raw", dimen=1), nb.lda(scores, IRIS["Species"]).predict(scores, "raw"))
+
+
+@pytest.mark.filterwarnings("ignore::bayesnb.BayesnbWarning")
+@pytest.mark.parametrize(
+    ("method", "formula"),
+    [
+        (nb.lda, "y ~ x + z + f"),
+        (nb.qda, "y ~ x + z"),
+        (nb.naive_bayes, "y ~ joint(x, z) + f"),
+    ],
+)
+def test_leave_one_out_is_the_fit_to_the_other_rows(method, formula):
+    data = mixed(60).assign(w=np.arange(60) % 3 + 1.0)
+    got = nb.cross_validate(formula, data, "loo", method=method, weights="w").posterior
+    for row in [*data.dropna().index[:4], data["x"].isna().idxmax()]:
+        fit = method(formula, data.drop(row), weights="w")
+        close(got.loc[[row]], fit.predict(data.loc[[row]], "raw"))
 
 
 def test_a_class_too_small_for_qda_is_named_and_lda_copes():
