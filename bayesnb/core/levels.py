@@ -108,7 +108,7 @@ class Levels:
         labels = self.labels + tuple(x for x in other.labels if x not in self._positions)
         if self.parts:
             parts = tuple(a.union(b) for a, b in zip(self.parts, other.parts, strict=True))
-            columns = zip(parts, zip(*labels, strict=True), strict=True)  # type: ignore[call-overload]
+            columns = zip(parts, zip(*labels, strict=True), strict=True)
             order = np.lexsort([part.positions(own) for part, own in columns][::-1])
             return Levels(tuple(map(labels.__getitem__, order.tolist())), self.origin, parts)
         if self.among and self.among == (other.among or other.labels):
