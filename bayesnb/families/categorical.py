@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,19 @@ from bayesnb.families.factor_estimate import FactorEstimate
 from bayesnb.families.support import Support
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.tally import Tally, count_levels
+
+_CELLS_AT_ONCE = 1 << 13
+
+
+def _count(factors: Sequence[Factor], groups: Groups) -> list[Floats]:
+    """Several short columns are counted as one, whose levels are all of theirs."""
+    if len(factors) == 1:
+        return [count_levels(factors[0].codes, len(factors[0].levels), groups)]
+    edges = [0, *accumulate(len(factor.levels) + 1 for factor in factors)]
+    codes = np.array([factor.codes for factor in factors]) + np.array(edges[:-1])[:, None]
+    rows = np.tile(np.arange(codes.shape[1]), len(factors))
+    counts = count_levels(codes.ravel(), edges[-1], groups[rows])
+    return [counts[:, start : stop - 1] for start, stop in pairwise(edges)]
 
 
 @dataclass(frozen=True)
@@ -69,11 +83,11 @@ class categorical(Smoothed, Family):
 
     def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> Tally:
         factors = table.factors(names)
-        counts = parallel.run(
-            lambda f: count_levels(f.codes, len(f.levels), groups),
-            factors,
-            table.n_rows * len(names),
+        strips = parallel.slices(len(names), max(_CELLS_AT_ONCE // max(table.n_rows, 1), 1))
+        found = parallel.run(
+            lambda at: _count(factors[at], groups), strips, table.n_rows * len(names)
         )
+        counts = [own for strip in found for own in strip]
         return Tally(tuple(factor.levels for factor in factors), tuple(counts))
 
     def estimate(self, summary: Tally, context: Context) -> FactorEstimate:

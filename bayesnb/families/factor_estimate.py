@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import cached_property, reduce
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from bayesnb.core import parallel
-from bayesnb.core.arrays import Floats, Ints, Mask, where
+from bayesnb.core.arrays import Floats, Ints, where
 from bayesnb.core.errors import Notes, show
 from bayesnb.data.table import Table
 from bayesnb.families.base import Context, Estimate, Parameters, Scorer
@@ -40,18 +41,23 @@ class FactorEstimate(Estimate):
         """`added` is each factor's smoothing, a value for each level."""
         super().__init__(context)
         self._tally, self._added = tally, added
-        self._probabilities: list[Floats] = []
-        self._logs: list[Floats] = []
-        self._unseen: list[Mask] = []
-        absent = np.array([counts.sum(axis=1) for counts in tally.counts]).T == 0
-        for counts, extra, none in zip(tally.counts, added, absent.T, strict=True):
-            counts = np.where(none[:, None], counts.sum(axis=0), counts)
-            totals = counts.sum(axis=1, keepdims=True)
-            self._probabilities.append((counts + extra) / (totals + extra.sum()))
-            logs, unseen = log_cells(self._probabilities[-1], totals, context)
-            # Levels by classes, after a first row of zeros for the missing.
-            self._logs.append(np.concatenate([np.zeros((1, len(logs))), logs.T]))
-            self._unseen.append(unseen)
+        # All factors lie side by side, each after an empty cell that stands for the missing.
+        sizes = np.array([len(extra) + 1 for extra in added])
+        starts, gap = sizes.cumsum() - sizes, np.zeros((len(context.classes), 1))
+        counts = np.concatenate([x for own in tally.counts for x in (gap, own)], axis=1)
+        extra = np.concatenate([x for own in added for x in (gap[0], own)])
+        absent = np.add.reduceat(counts, starts, axis=1) == 0
+        if absent.any():
+            counts = np.where(absent.repeat(sizes, axis=1), counts.sum(axis=0), counts)
+        totals = np.add.reduceat(counts, starts, axis=1).repeat(sizes, axis=1)
+        shares = (counts + extra) / (totals + np.add.reduceat(extra, starts).repeat(sizes))
+        shares[:, starts] = 1
+        logs, unseen = log_cells(shares, totals, context)
+        logs, spans = logs.T.copy(), list(pairwise([*starts.tolist(), len(extra)]))
+        self._probabilities = [shares[:, start + 1 : stop] for start, stop in spans]
+        self._unseen = [unseen[start + 1 : stop] for start, stop in spans]
+        # Levels by classes, after a first row of zeros for the missing.
+        self._logs = [logs[start:stop] for start, stop in spans]
         blank = absent.all(axis=0)
         self._borrowed = absent & context.present[:, None] & ~blank
         context.note_columns(NO_EVIDENCE, blank)
