@@ -42,6 +42,7 @@ class Table(ABC):
         self._by_name: dict[Hashable, int] = {}
         self._selected: Ints | None = None
         self._computed: Mapping[Hashable, Any] = {}
+        self._factors: dict[Hashable, Factor] = {}
 
     @abstractmethod
     def to_frame(self) -> pd.DataFrame:
@@ -83,12 +84,13 @@ class Table(ABC):
         taken = copy.copy(self)
         taken._selected = rows if self._selected is None else self._selected.take(rows)
         taken._computed = {name: values.take(rows) for name, values in self._computed.items()}
-        taken.n_rows = len(rows)
+        taken.n_rows, taken._factors = len(rows), {}
         return taken
 
     def with_columns(self, computed: Mapping[Hashable, Any]) -> Table:
         extended = copy.copy(self)
         extended._computed = {**self._computed, **computed}
+        extended._factors = {}
         return extended
 
     @property
@@ -167,9 +169,14 @@ class Table(ABC):
         return Numbers(names, source, self.n_rows, self.row_label, selected)
 
     def factors(self, names: Sequence[Hashable]) -> list[Factor]:
-        columns = list(zip(self._in_use(names), names, strict=True))
+        """Each is coded once, however many terms use it."""
+        known = self._factors
+        new = [name for name in names if name not in known] if known else names
+        columns = list(zip(self._in_use(new), new, strict=True))
         uncoded = sum(not isinstance(values, pd.Categorical | Factor) for values, _ in columns)
-        return parallel.run(lambda pair: read_factor(*pair), columns, uncoded * self.n_rows)
+        read = parallel.run(lambda pair: read_factor(*pair), columns, uncoded * self.n_rows)
+        known.update(zip(new, read, strict=True))
+        return list(map(known.__getitem__, names))
 
     def incomplete(self, names: Sequence[Hashable]) -> Mask:
         """The rows with a missing cell in any of these columns."""

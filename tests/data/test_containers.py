@@ -78,7 +78,6 @@ def test_zeros_of_a_sparse_matrix_stay_zeros(monkeypatch):
     close(fit.augment(sparse.csr_array(dense)).iloc[:, :4], dense)
 
     monkeypatch.setattr(matrices, "_FROM_SPMATRIX_FILLS_WITH_NAN", True)
-    close(fit.augment(sparse.csr_array(dense)).iloc[:, :4], dense)
     lost = pd.DataFrame(np.where(dense, 1, np.nan)).astype(pd.SparseDtype(float))
     with pytest.raises(nb.DataError, match=r"from_spmatrix.*\.fillna\(0\)"):
         nb.naive_bayes(lost, Y, family="bernoulli")

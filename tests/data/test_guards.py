@@ -8,6 +8,8 @@ import pytest
 from scipy import sparse
 
 import bayesnb as nb
+from bayesnb.data.checks import leaks
+from bayesnb.data.containers import as_table
 
 IRIS = nb.datasets.iris()
 X, Y = IRIS.iloc[:, :4], IRIS["Species"]
@@ -90,6 +92,15 @@ RARE = (np.arange(150) % 50 == 49).astype(int)
 def test_a_response_left_in_x_is_refused(call, x, y, column):
     with pytest.raises(nb.DataError, match=f"x holds the response.* {column!r}"):
         call(x, y)
+
+
+@pytest.mark.parametrize("classes", [1, 2, 3])
+def test_empty_columns_of_counts_are_not_each_compared_with_y(classes, monkeypatch):
+    compared = []
+    monkeypatch.setattr(leaks, "_are_equal", lambda column, y: compared.append(column))
+    table = as_table(sparse.csr_array((60, 500)))
+    leaks.refuse_response_in_x(table, table.names, np.arange(60) % classes, None)
+    assert not compared
 
 
 def test_a_column_that_only_resembles_the_response_stays():

@@ -39,12 +39,12 @@ def _lookalikes(table: Table, names: Sequence[Hashable], y: Any) -> list[Hashabl
             positions = positions[_equal(table.cells_at(row, positions), label)]
         if not len(positions):
             return []
-    if len(positions) > _ROWS_PROBED:
-        # Many columns of counts are 0 wherever a rare class is not.
-        codes = read_factor(y, "y").codes
-        for row in np.flatnonzero(codes == np.bincount(codes + 1)[1:].argmin())[
-            :_ROWS_PROBED
-        ].tolist():
+    # Those rows may all be of class 0, where most columns of counts are 0 too.
+    labels = read_factor(y, "y").pruned()
+    if len(labels.levels) < 2:
+        return []
+    for code in (0, 1):
+        for row in np.flatnonzero(labels.codes == code)[:_ROWS_PROBED].tolist():
             positions = positions[_equal(table.cells_at(row, positions), y[row])]
     return [table.names[j] for j in positions.tolist()]
 
@@ -60,7 +60,7 @@ def _are_equal(column: Any, y: Any) -> bool:
     own, labels = read_factor(column, "x"), read_factor(y, "y")
     codes = own.recoded(labels.levels.positions(own.levels.labels), labels.levels).codes
     known = labels.codes >= 0
-    return bool(labels.occurring().sum() > 1) and np.array_equal(codes[known], labels.codes[known])
+    return np.array_equal(codes[known], labels.codes[known])
 
 
 def _is_made_from(column: Any, y: Any) -> bool:
