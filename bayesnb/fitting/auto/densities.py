@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -21,6 +21,7 @@ from bayesnb.families.adaptive.smoothing import MOST_SDS, Piece, standard_scores
 from bayesnb.fitting.auto.cases import Cases
 from bayesnb.fitting.auto.pool import Candidate, Label
 from bayesnb.fitting.auto.predictors import Predictor
+from bayesnb.fitting.auto.screening import Ranking
 from bayesnb.model.term import Term
 
 _PIECES = (Piece("quadratic", 0.3, 0.001), Piece("quadratic", 1.0, 0.2))
@@ -29,9 +30,9 @@ _MOST_COVARIANCES = 1 << 17
 _KNOTS_AN_SD = 3
 
 
-def density_candidates(cases: Cases, strongest: Sequence[Predictor]) -> Iterator[Candidate]:
+def density_candidates(cases: Cases, ranking: Ranking) -> Iterator[Candidate]:
     most = min(_MOST_PREDICTORS, int((_MOST_COVARIANCES / cases.n_classes) ** 0.5))
-    predictors = [x for x in strongest if x.is_measured][:most]
+    predictors = ranking.among(lambda x: x.is_measured).best(most)
     if len(predictors) < 2:
         return
     names = tuple(x.name for x in predictors)

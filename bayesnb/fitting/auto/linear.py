@@ -15,20 +15,18 @@ from bayesnb.families.adaptive.smoothing import standard_scores
 from bayesnb.fitting.auto.cases import Cases
 from bayesnb.fitting.auto.pool import Candidate, Shares
 from bayesnb.fitting.auto.predictors import Predictor
+from bayesnb.fitting.auto.screening import Ranking
 
 _RIDGES = (0.003, 0.3)
-_MOST_AXES = 256
+_MOST_AXES = 400
 MOST_LEVELS = 20
 _INDICATOR = 1.5
 # A predictor that says nothing alone keeps its share only if that is this many times chance.
 _LEAST_RATIO = 2.0
 
 
-def linear_candidates(
-    cases: Cases, strongest: Sequence[Predictor], telling: Collection[Hashable]
-) -> Iterator[Candidate]:
-    """`telling` names the predictors that say something alone."""
-    predictors = [x for x in strongest if x.n_values > 1]
+def linear_candidates(cases: Cases, ranking: Ranking) -> Iterator[Candidate]:
+    predictors, telling = [x for x in ranking.best(_MOST_AXES) if x.n_values > 1], ranking.telling
     axes = list(map(_axes, predictors))
     count = np.cumsum(list(map(len, axes))).searchsorted(_MOST_AXES, "right")
     if count < 2:
@@ -72,7 +70,9 @@ def _discriminants(
     widths = np.array(list(map(len, axes)))
     starts = widths.cumsum() - widths
     for ridge in _RIDGES:
-        precisions = 1 / (variances + ridge)
+        precisions = 1 / (
+            variances + ridge + _CROWDING * (len(variances) / cases.repeats.sum()) ** 2
+        )
         slopes = turned * precisions @ directions.T
         chance = directions**2 @ (np.maximum(variances, 1e-3) * precisions**2) * (len(means) - 1)
         ratios = np.add.reduceat(cases.totals @ slopes**2 / chance, starts) / widths

@@ -53,8 +53,8 @@ class PairSearch:
         from scipy.special import ndtri
 
         z = np.where(self._untried, self._z_scores(pool.weighing.posterior), 0).ravel()
-        # About one pair passes by chance, however many there are.
-        passed = np.flatnonzero(z > max(_LEAST_Z, -ndtri(2 / len(z))))
+        # However many pairs there are, one passes by chance about one time in five.
+        passed = np.flatnonzero(z > max(_LEAST_Z, -ndtri(0.4 / len(z))))
         for place in passed[np.argsort(-z[passed].round(3), kind="stable")][:_PAIRS_A_ROUND]:
             i, j = divmod(int(place), len(self._untried))
             self._untried[i, j] = False

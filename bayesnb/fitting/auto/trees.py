@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Hashable
 from dataclasses import replace
 from itertools import count
 
@@ -13,7 +13,7 @@ from bayesnb.families.adaptive.cells import Cells
 from bayesnb.families.adaptive.tree import Split, tree
 from bayesnb.fitting.auto.cases import Cases
 from bayesnb.fitting.auto.pool import Candidate, Label, Pool
-from bayesnb.fitting.auto.predictors import Predictor
+from bayesnb.fitting.auto.screening import Ranking
 from bayesnb.model.term import Term
 
 _FOLDS = 3
@@ -32,13 +32,13 @@ _TRIAL = 0.3
 class TreeSearch:
     """Every predictor's cells lie end to end, and a possible split is a run of those."""
 
-    def __init__(self, cases: Cases, strongest: Sequence[Predictor]) -> None:
+    def __init__(self, cases: Cases, ranking: Ranking, used: Collection[Hashable]) -> None:
         self._cases, self._seeds = cases, count()
-        self._predictors = strongest[:_MOST_PREDICTORS]
+        self._predictors = ranking.best(_MOST_PREDICTORS, also=used)
         coarse = [x.coarse(_GROUPS, _MOST_LEVELS, at_breaks=True) for x in self._predictors]
         self._cells = [x.cells for x in coarse]
-        self._codes = np.array([x.codes for x in coarse])
-        self._sizes = np.array([cells.size for cells in self._cells])
+        self._codes = np.array([x.codes for x in coarse], np.int16).reshape(-1, len(cases))
+        self._sizes = np.array([cells.size for cells in self._cells], np.intp)
         self._starts = np.append(0, np.cumsum(self._sizes + 1))
         self._places = np.ascontiguousarray(self._codes.T + self._starts[:-1], np.int32)
         runs = [

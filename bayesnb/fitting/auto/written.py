@@ -36,7 +36,8 @@ def written_candidates(
             others = replace(rows, weights=rows.weights * (1 - held)).where(held < 1)
             if len(scored := np.flatnonzero(held)) and others.table.n_rows:
                 logs = np.zeros((1, cases.n_classes, len(scored)), np.float32)
-                _fill(logs, _fitted(alone, others), rows.take(scored), np.array(_LIMITS[-1:]))
+                model, table = _fitted(alone, others), rows.table.take(scored)
+                _fill(logs, rows.labels.levels, model, table, np.array(_LIMITS[-1:]))
                 evidence[:, scored] += held[scored] * logs[0]
         for limit in _LIMITS:
             yield Candidate((term._replace(family=family, limit=limit),), evidence.clip(-limit))
