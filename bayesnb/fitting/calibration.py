@@ -85,9 +85,9 @@ def _held_out_evidence(spec: Spec, rows: Rows, limits: Floats) -> tuple[Evidence
         others = replace(rows, weights=whole - weights).where(whole > weights)
         if len(own) and others.table.n_rows:
             with naming("a fold that calibrate=True holds out"):
-                model = _fitted(spec, others)
+                model = fold_model(spec, others)
                 table, part = rows.table.take(own), evidence[:, :, end - len(own) : end]
-                _fill(part, rows.labels.levels, model, table, limits)
+                fill_evidence(part, rows.labels.levels, model, table, limits)
     weights = np.concatenate([x[own] for x, own in zip(in_fold, scored, strict=True)])
     return evidence, Groups(rows.labels.codes[np.concatenate(scored)], weights, n_classes)
 
@@ -112,7 +112,7 @@ def _at_most(positions: Ints, count: int) -> Ints:
     return np.sort(np.random.default_rng(0).choice(positions, count, replace=False))
 
 
-def _fitted(spec: Spec, rows: Rows) -> Model:
+def fold_model(spec: Spec, rows: Rows) -> Model:
     if rows.weights is not None and (rows.weights == 1).all():
         rows = replace(rows, weights=None)
     if spec.settled:
@@ -123,7 +123,9 @@ def _fitted(spec: Spec, rows: Rows) -> Model:
     return Model(spec, replace(summary, rows=np.minimum(summary.rows, 1)), Notes())
 
 
-def _fill(evidence: Evidence, classes: Levels, model: Model, table: Table, limits: Floats) -> None:
+def fill_evidence(
+    evidence: Evidence, classes: Levels, model: Model, table: Table, limits: Floats
+) -> None:
     found = model.classes.exact_positions(classes.labels)
     known = np.append(model.present, False)[found]
 

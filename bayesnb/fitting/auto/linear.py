@@ -69,10 +69,10 @@ def _discriminants(
     turned, deviations = means @ directions, directions.T.astype(np.float32) @ deviations
     widths = np.array(list(map(len, axes)))
     starts = widths.cumsum() - widths
+    # The ridge grows as the axes come near the rows in number.
+    crowding = (len(variances) / cases.repeats.sum()) ** 2
     for ridge in _RIDGES:
-        precisions = 1 / (
-            variances + ridge + _CROWDING * (len(variances) / cases.repeats.sum()) ** 2
-        )
+        precisions = 1 / (variances + ridge + crowding)
         slopes = turned * precisions @ directions.T
         chance = directions**2 @ (np.maximum(variances, 1e-3) * precisions**2) * (len(means) - 1)
         ratios = np.add.reduceat(cases.totals @ slopes**2 / chance, starts) / widths

@@ -38,7 +38,7 @@ _MOST_SHAPED = 150
 _PAIR_ROUNDS = 2
 _TREE_ROUNDS = 4
 _TEMPER = 0.5
-# What joint densities, or a round of trees, must take off the loss to be kept, in nats and as a share.
+# What joint terms must take off the loss to be kept: nats, and a share of it.
 _PRICE, _PRICE_AS_SHARE = 3.0, 0.001
 _LEAST_GAIN = 1.0
 

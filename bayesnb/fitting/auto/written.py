@@ -13,7 +13,7 @@ from bayesnb.families.complement import complement
 from bayesnb.families.multinomial import multinomial
 from bayesnb.fitting.auto.cases import Cases
 from bayesnb.fitting.auto.pool import Candidate
-from bayesnb.fitting.calibration import _fill, _fitted
+from bayesnb.fitting.calibration import fill_evidence, fold_model
 from bayesnb.fitting.labelled_rows import for_labelled
 from bayesnb.model.spec import Spec
 from bayesnb.model.term import Term
@@ -36,8 +36,8 @@ def written_candidates(
             others = replace(rows, weights=rows.weights * (1 - held)).where(held < 1)
             if len(scored := np.flatnonzero(held)) and others.table.n_rows:
                 logs = np.zeros((1, cases.n_classes, len(scored)), np.float32)
-                model, table = _fitted(alone, others), rows.table.take(scored)
-                _fill(logs, rows.labels.levels, model, table, np.array(_LIMITS[-1:]))
+                model, table = fold_model(alone, others), rows.table.take(scored)
+                fill_evidence(logs, rows.labels.levels, model, table, np.array(_LIMITS[-1:]))
                 evidence[:, scored] += held[scored] * logs[0]
         for limit in _LIMITS:
             yield Candidate((term._replace(family=family, limit=limit),), evidence.clip(-limit))
