@@ -49,7 +49,7 @@ class Covariance(NamedTuple):
         return own + self.ridge * np.eye(len(own)) if self.ridge else own
 
     def times(self, vectors: Floats) -> Floats:
-        own = self.values @ vectors
+        own: Floats = self.values @ vectors
         return (self.values.T @ own if self.rooted else own) + self.ridge * vectors
 
     def only(self, columns: Mask) -> Covariance:

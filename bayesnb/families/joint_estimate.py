@@ -60,6 +60,7 @@ class JointEstimate(Estimate):
         # MASS measures its tolerance against sds that divide by n - 1.
         tolerance = options.tol**2 * self.freedom[0] / (count.sum() - 1)
         self._least = max(tolerance, 1e-14) if scatter.pooled else SINGULAR
+        self._is_linear = scatter.pooled or (options.lambda_ == 1 and not scatter.rooted)
         self._scores: dict[bytes, Score] = {}
         self.used = self._varying_columns()
         self._check_rank()
@@ -143,9 +144,9 @@ class JointEstimate(Estimate):
         if (score := self._scores.get(known.tobytes())) is None:
             means, centre = self.means[self.classes][:, known], self._centre[known]
             marginals = [own.only(known) for own in self.covariances]
-            if not self.scatter.pooled:
+            if not self._is_linear:
                 score = quadratic(marginals, means, centre)
-            elif (known == self.used).all():
+            elif self.scatter.pooled and (known == self.used).all():
                 score = linear(self.whitenings[0].matrix, means, centre)
             else:
                 score = linear(marginals[0].whitening(self._least).matrix, means, centre)
@@ -169,7 +170,7 @@ class JointEstimate(Estimate):
                 scores[classes[:, None], alike] = self._score(known)(values[:, alike][known])
             return scores
 
-        cells = len(self.covariances) * axes.width
+        cells = (1 if self._is_linear else len(classes)) * axes.width
         block_rows = min(axes.block_rows, max(2 * parallel.BLOCK_CELLS // cells, _FEWEST_ROWS))
         return Scorer(score, block_rows, table.n_rows * cells)
 

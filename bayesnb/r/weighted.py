@@ -19,7 +19,7 @@ def weighted_positions(stream: Stream, weights: Floats, size: int, replace: bool
     picks, mass = np.empty(size, np.int64), 1.0
     for draw, uniform in enumerate(stream.uniform(size)):
         at = _inverted(prob[order], mass * uniform)
-        picks[draw], mass = order[at], mass - prob[order[at]]
+        picks[draw], mass = order[at], mass - float(prob[order[at]])
         order = np.delete(order, at)
     return picks
 

@@ -65,7 +65,8 @@ class Scatter(Summary):
         if not self.rooted:
             return self.products
         limit_products(len(self.products) * self.products.shape[2] ** 2, "Use fewer columns.")
-        return self.products.swapaxes(1, 2) @ self.products
+        squares: Floats = self.products.swapaxes(1, 2) @ self.products
+        return squares
 
     def merge(self, other: Scatter) -> Scatter:
         # A column that is all missing so far does not yet know whether it is a factor.
