@@ -182,7 +182,8 @@ class Fit(Immutable):
         detail : bool
             Give each word that is present, of a ``words()`` term or of columns of counts, a row
             of its own, named in a third level of the index. Under the Bernoulli family all other
-            words share the row "(absent)".
+            words share the row "(absent)". Where a fit caps the term's evidence, "(limit)" is
+            what that takes back.
 
         Returns
         -------

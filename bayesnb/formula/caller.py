@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
 from typing import Any
 
@@ -11,12 +11,14 @@ import pandas as pd
 
 from bayesnb.core.errors import DataError, frames_to_user
 from bayesnb.data.columns import Factor, as_array, column_kind, read_factor, read_numbers
-from bayesnb.formula.expression import Call, Node, walk
+from bayesnb.formula.expression import Call, Node, function_of, walk
 from bayesnb.formula.functions import Value
 from bayesnb.formula.transforms import TRANSFORMS
 from bayesnb.formula.vocabulary import BUILT_IN, REDUCTIONS
 
 Functions = dict[str, Callable[..., Any]]
+# Built in, but likely names for the caller's own functions, which then come first, as in R.
+_COMMON_NAMES = ("words", "poly", "nchar", "trunc", "seq", "ordered")
 _NOT_ROW_BY_ROW = (
     "a row's value would depend on the other rows. Use scale(x), which remembers the training "
     "mean and sd, or compute the column first"
@@ -29,15 +31,25 @@ def foreign_names(nodes: Iterable[Node]) -> list[str]:
     return [x for x in dict.fromkeys(called) if x not in BUILT_IN and x not in TRANSFORMS]
 
 
-def capture(nodes: Iterable[Node]) -> Functions:
+def capture(nodes: Sequence[Node]) -> Functions:
     """The caller's own functions that `nodes` use, and nothing else of the caller's."""
-    names = foreign_names(nodes)
-    if not names:
-        return {}
+    called = {function_of(part) for node in nodes for part in walk(node)}
+    names = foreign_names(nodes) + [x for x in _COMMON_NAMES if x in called and is_masked(x)]
+    namespace = _namespace() if names else {}
+    return {name: _find(name, namespace) for name in names}
+
+
+def is_masked(name: str) -> bool:
+    """Whether the caller has a function of this name, other than from ``from numpy import *``."""
+    found = _namespace().get(name)
+    package = (getattr(found, "__module__", None) or type(found).__module__).partition(".")[0]
+    return callable(found) and package not in ("numpy", "math", "bayesnb")
+
+
+def _namespace() -> Any:
     from patsy import EvalEnvironment
 
-    namespace = EvalEnvironment.capture(frames_to_user()).namespace
-    return {name: _find(name, namespace) for name in names}
+    return EvalEnvironment.capture(frames_to_user()).namespace
 
 
 def _find(name: str, namespace: Any) -> Callable[..., Any]:

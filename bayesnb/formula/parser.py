@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 
 from bayesnb.core import limits
 from bayesnb.core.errors import DataError
+from bayesnb.formula.caller import is_masked
 from bayesnb.formula.expression import Call, Column, Constant, Node
 from bayesnb.formula.grammar import parse_expression
 from bayesnb.formula.tokens import Token, syntax_error, tokenize
@@ -84,11 +85,18 @@ class Formula:
     steps: Steps
     linear: bool = False
     intercepts: tuple[str, ...] = ()
+    has_own_poly: bool = False
+
+
+def parse_formula(text: str, linear: bool = False) -> Formula:
+    """A `linear` model's formula may cross its terms and hold poly()."""
+    formula = _parsed(text, linear)
+    is_own = linear and "poly" in text and is_masked("poly")
+    return replace(formula, has_own_poly=True) if is_own else formula
 
 
 @lru_cache(maxsize=128)
-def parse_formula(text: str, linear: bool = False) -> Formula:
-    """A `linear` model's formula may cross its terms and hold poly()."""
+def _parsed(text: str, linear: bool) -> Formula:
     import patsy
     from patsy.infix_parser import Operator
     from patsy.parse_formula import parse_formula as parse_tree

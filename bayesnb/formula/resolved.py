@@ -170,21 +170,21 @@ def resolve(
     terms, response = expansion.terms(), formula.response if formula else None
     design = ResolvedFormula(response, response.name if response else "Y", tuple(terms), {}, {})
     if formula and any(term and term.column is None for term in terms.values()):
-        design = _with_terms(design, terms, formula.linear, tables)
+        design = _with_terms(design, terms, formula, tables)
     if levels := declared_levels([x.node for x in design.expressions()], tables):
         design = replace(design, learned=levels)
     return design, expansion.notes
 
 
 def _with_terms(
-    design: ResolvedFormula, terms: Terms, is_linear: bool, tables: Sequence[Table]
+    design: ResolvedFormula, terms: Terms, formula: Formula, tables: Sequence[Table]
 ) -> ResolvedFormula:
     def is_number(name: str) -> bool:
         return all(table.kinds([name]) == ["number"] for table in tables)
 
     listed = [term or Term((column_variable(key),)) for key, term in terms.items()]
     actual = {term.column: key for term, key in zip(listed, terms, strict=True)}
-    listed = linear.in_order(listed) if is_linear else listed
+    listed = linear.in_order(listed) if formula.linear else listed
     variables: list[Hashable] = []
     computed: dict[Hashable, tuple[Variable, ...]] = {}
     joints: dict[str, tuple[Hashable, ...]] = {}
@@ -201,9 +201,10 @@ def _with_terms(
         else:
             variables.append(term.name)
             computed[term.name] = term.variables
-            if is_linear and (coded := linear.coded(term, listed[:at], is_number)):
+            is_product = formula.linear and (names[1:] or not formula.has_own_poly)
+            if is_product and (coded := linear.coded(term, listed[:at], is_number)):
                 computed[term.name], origins[term.name] = coded, term.name
-            members += names if names[1:] and not is_linear else []
+            members += names if names[1:] and not formula.linear else []
     _refuse_repeats(variables + members)
     return _multiplied_out(
         replace(

@@ -80,10 +80,10 @@ def _shares(model: Model, table: Table) -> Iterator[tuple[int, _Share]]:
     every, everyone = slice(0, table.n_rows), np.arange(table.n_rows)
     places = {name: at for at, name in enumerate(model.terms)}
     for batch, estimate, weight in model.batches:
+        terms = [model.terms[name] for name in batch.terms]
+        bounds = np.array([term.limit for term in terms])
         if (items := estimate.items(table)) is None:
             _check_size(model, table.n_rows * len(batch.terms))
-            terms = [model.terms[name] for name in batch.terms]
-            bounds = np.array([term.limit for term in terms])
             each = evidence.limited(estimate.evidence(table, Notes())(every), bounds, model.present)
             for term, own in zip(terms, each, strict=True):
                 yield places[term.name], _Share(term.name, "", everyone, own * term.weight)
@@ -95,6 +95,12 @@ def _shares(model: Model, table: Table) -> Iterator[tuple[int, _Share]]:
             present = [np.bincount(items.rows, own, table.n_rows) for own in items.evidence]
             rest = estimate.scorer(table, Notes()).score(every) - present
             yield place, _Share(name, "(absent)", everyone, rest * weight)
+        if np.isfinite(bounds).any():
+            each = estimate.evidence(table, Notes())(every)
+            raised = evidence.limited(each.copy(), bounds, model.present) - each
+            added = np.tensordot([term.weight for term in terms], raised, 1)
+            rows = np.flatnonzero(added[model.present].any(axis=0))
+            yield place, _Share(name, "(limit)", rows, added[:, rows])
 
 
 def _check_size(model: Model, parts: int) -> None:

@@ -147,3 +147,19 @@ def test_a_frame_s_name_before_a_column_is_dropped():
     close(raw("train$y ~ log(train$z) + f"), raw("y ~ log(z) + f"))
     with pytest.raises(nb.DataError, match="one data set"):
         raw("train$y ~ test$z")
+
+
+@pytest.mark.parametrize("method", [nb.naive_bayes, nb.lda])
+@pytest.mark.parametrize("name", ["words", "poly", "nchar", "trunc", "seq", "ordered"])
+def test_the_callers_function_comes_before_a_built_in_one_with_a_common_name(
+    name, method, monkeypatch
+):
+    monkeypatch.setitem(globals(), name, halved)
+    fit = pickle.loads(pickle.dumps(method(f"y ~ {name}(z)", DATA)))
+    assert list(fit.tidy()["estimate"]) == list(method("y ~ I(z / 2)", DATA).tidy()["estimate"])
+
+
+def test_numpy_s_function_of_the_same_name_does_not(monkeypatch):
+    want = nb.lda("y ~ poly(z, 2)", DATA).means
+    monkeypatch.setitem(globals(), "poly", np.poly)
+    close(nb.lda("y ~ poly(z, 2)", DATA).means, want)

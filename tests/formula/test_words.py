@@ -234,3 +234,11 @@ def test_counts_may_be_computed(family):
     fit = nb.naive_bayes("y ~ sqrt(a) + b", data, family=family)
     plain = data.assign(a=np.sqrt(data["a"]))
     close(raw(fit, data), raw(nb.naive_bayes("y ~ a + b", plain, family=family), plain))
+
+
+def test_auto_bayes_weighs_the_words(tmp_path):
+    fit = nb.auto_bayes("book ~ words(text, min_docs = 2) + nchar(text)", TRAIN)
+    assert (fit.predict(TEST) == TEST["book"]).mean() > 0.5
+    close(softmax(fit.explain(TEST, detail=True).groupby("row").sum(), axis=1), raw(fit))
+    fit.save(tmp_path / "fit.json")
+    close(raw(nb.load(tmp_path / "fit.json")), raw(fit))
