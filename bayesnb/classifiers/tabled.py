@@ -17,7 +17,7 @@ class _Tables(ReadOnlyMapping[Any]):
         self._fit = fit
 
     def _repr_html_(self) -> str:
-        return html.card(self._fit.tables_title, self._fit._tables_html())
+        return html.card(self._fit.title, self._fit._tables_html())
 
 
 class TabledFit(Fit):
@@ -36,7 +36,8 @@ class TabledFit(Fit):
 
     def _tables_html(self) -> str:
         ranking, tables, rest = list_terms(self._model)
-        parts = [html.titled_tables(ranking), html.titled_tables(tables, self.levels)]
+        parts = [html.titled_tables(x[:2] for x in ranking), html.heading(self.tables_title)]
+        parts += [html.titled_tables((x[:2] for x in tables), self.levels)]
         return "".join(parts + [html.note(f"… and {rest}, in .tables")] * bool(rest))
 
     def _repr_html_(self) -> str:
@@ -44,8 +45,8 @@ class TabledFit(Fit):
 
     def __repr__(self) -> str:
         ranking, tables, rest = list_terms(self._model)
-        sections = [f"{title}:\n{text.frame_text(frame)}" for title, frame in ranking]
+        sections = [f"{x.title}:\n{text.frame_text(x.frame, x.decimals)}" for x in ranking]
         sections += [f"{self.tables_title}:"]
-        sections += [f"{title}\n{text.frame_text(frame)}" for title, frame in tables]
+        sections += [f"{x.title}\n{text.frame_text(x.frame, x.decimals)}" for x in tables]
         sections += [f"... and {rest}, in .tables"] * bool(rest)
         return text.fit_text(self.title, self.call, self.apriori, sections)

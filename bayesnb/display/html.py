@@ -15,7 +15,7 @@ from bayesnb.display.palette import look
 
 _RULE = "1px solid rgba(128,128,128,.5)"
 _CELL = "padding:.15em .6em;border:0"
-_LONGEST_LABEL, _WIDEST = 240, 7
+_LONGEST_LABEL, _WIDEST = 600, 6
 _SPARK_POINTS = 200
 
 
@@ -31,6 +31,10 @@ def card(title: str, *parts: str) -> str:
         '<div class="bayesnb tex2jax_ignore mathjax_ignore" style="line-height:1.4">'
         f'<div style="font-weight:bold">{plain(title)}</div>{"".join(parts)}</div>'
     )
+
+
+def heading(words: str) -> str:
+    return f'<div style="margin-top:.6em;font-weight:bold">{plain(words)}</div>'
 
 
 def note(words: str) -> str:
@@ -124,5 +128,9 @@ def titled_tables(
     tables: Iterable[tuple[str, pd.DataFrame]], classes: Sequence[Hashable] = ()
 ) -> str:
     """A wide one is turned on its side."""
-    turned = ((title, text.upright(frame, _WIDEST)) for title, frame in tables)
-    return side_by_side(table(x, title, classes, *text.corner(x).shape) for title, x in turned)
+
+    def titled(title: str, frame: pd.DataFrame) -> str:
+        shown = text.upright(frame, _WIDEST)
+        return table(shown, title, classes if shown is frame else (), *text.corner(shown).shape)
+
+    return side_by_side(titled(*pair) for pair in tables)

@@ -112,7 +112,7 @@ def fit_summary(title: str, model: Model, sections: Mapping[str, pd.DataFrame]) 
     counts = {"count": model.summary.counts, "prior": model.priors}
     classes = pd.DataFrame(counts, model.classes.index())
     ranking, tables, rest = Listing([], [], "") if sections else list_terms(model)
-    frames = [("Classes", classes), *sections.items(), *ranking, *tables]
+    frames = [("Classes", classes), *sections.items(), *(x[:2] for x in ranking + tables)]
     summary = _Summary()
     summary.tables = [_overview(title, model, rest)]
     summary.tables += [table for titled in frames for table in _frame_tables(*titled)]
@@ -149,19 +149,21 @@ def _frame_tables(title: str, whole: pd.DataFrame) -> Iterator[_Table]:
     """A wide table is turned on its side or, failing that, continued in another."""
     if whole.empty:
         yield _Table(title, [["(no evidence)"]], has_header=False)
-    shown = text.corner(whole := text.upright(whole, _SHOWN_COLUMNS))
+    shown = text.corner(whole := text.upright(whole, _SHOWN_COLUMNS, _LABEL_LENGTH))
     if rest := text.left_out(whole, shown):
         title += f" (not shown: {rest})"
     write = text.number_writer(shown, 4, ",")
-    names = ["", *map(_label, shown.index)]
+    # Rows' names may have the room that the columns leave.
+    room = max(_LABEL_LENGTH, 90 - 12 * min(shown.shape[1], _SHOWN_COLUMNS))
+    names = ["", *(_label(name, room) for name in shown.index)]
     columns = [[_label(name), *_cells(values, write)] for name, values in shown.items()]
     for start in range(0, len(columns) if shown.size else 0, _SHOWN_COLUMNS):
         rows = zip(names, *columns[start : start + _SHOWN_COLUMNS], strict=True)
         yield _Table("(continued)" if start else title, list(map(list, rows)))
 
 
-def _label(label: object) -> str:
-    return text.label_text(label, _LABEL_LENGTH)
+def _label(label: object, limit: int = _LABEL_LENGTH) -> str:
+    return text.label_text(label, limit)
 
 
 def _cells(values: pd.Series[Any], write: Callable[[float], str]) -> list[str]:

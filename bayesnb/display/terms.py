@@ -8,18 +8,20 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from bayesnb.core.arrays import Floats, Ints
 from bayesnb.display import text
-from bayesnb.families.pictures import Bars, Effects, Steps
+from bayesnb.families.pictures import Bars, Effects, Normals, Picture, Steps
 from bayesnb.model.model import Model
 from bayesnb.model.strength import cell_strengths, is_weighted, strengths
 from bayesnb.model.term import FittedTerm
 
-_SHOWN_TABLES, _RANKED_TERMS, _SHOWN_RULES = 10, 30, 8
+_SHOWN_TABLES, _RANKED_TERMS, _SHOWN_RULES, _SHOWN_CELLS = 10, 20, 5, 8
 
 
 class Section(NamedTuple):
     title: str
     frame: pd.DataFrame
+    decimals: int = 6
 
 
 class Listing(NamedTuple):
@@ -49,31 +51,54 @@ def _ranking(model: Model, found: dict[Hashable, float]) -> Section:
     )
     rest = [(len(found) - len(terms), "weaker"), (len(model.terms) - len(found), "of weight 0")]
     omitted = " and ".join(f"{count:,} {kind}" for count, kind in rest if count)
-    return Section("Terms, strongest first" + f" (not listed: {omitted})" * bool(omitted), frame)
+    return Section(
+        "Terms, strongest first" + f" (not listed: {omitted})" * bool(omitted), frame.round(4), 4
+    )
 
 
 def _table(term: FittedTerm, model: Model) -> Section:
-    frame, about = text.as_frame(term.table()), term.family.name
-    about += f", given {', '.join(map(text.label_text, term.given))}" * bool(term.given)
-    total = frame.shape[1]
-    picture = term.picture() if total > _SHOWN_RULES else None
-    side = picture.sides[0] if isinstance(picture, Effects) and not picture.sides[1:] else None
-    if total <= text.WHOLE_SIDE and not (side and side.is_wordy):
-        picture = side = None
-    if side:
-        noun = "rules" if side.is_wordy else "levels" if side.edges is None else "bins"
-        is_ordered = side.ordered or side.edges is not None
-    elif isinstance(picture, Bars):
-        noun, is_ordered = picture.noun, picture.ordered
-    elif isinstance(picture, Steps):
-        noun, is_ordered = "bins", True
+    frame, about = text.as_frame(term.table()), [term.family.name]
+    about[0] += f", given {', '.join(map(text.label_text, term.given))}" * bool(term.given)
+    # Only a model that chose its own cells can have tables of evidence.
+    is_chosen = model.spec.structure is not None and not term.given
+    picture = term.picture() if is_chosen or frame.shape[1] > text.WHOLE_SIDE else None
+    holds_evidence = is_chosen and isinstance(picture, Effects)
+    if not term.given and (excerpt := _excerpt(picture, frame.shape[1], model.priors)):
+        shown, how = excerpt
+        frame, about = frame.iloc[:, shown], [*about, how]
+    title = f"{text.label_text(term.name, 64)} ({'; '.join(about)})"
+    return Section(title, frame, 2 if holds_evidence else 6)
+
+
+def _excerpt(picture: Picture, total: int, priors: Floats) -> tuple[Ints, str] | None:
+    """Which of a long table's `total` columns to show, and how to say so."""
+
+    def strongest(count: int, noun: str) -> tuple[Ints, str]:
+        shown = np.argsort(-cell_strengths(picture, priors), kind="stable")[:count]
+        return shown, f"the {len(shown)} of {total:,} {noun} that best separate the classes"
+
+    def spaced(count: int, noun: str, extra: int = 0) -> tuple[Ints, str]:
+        places = np.linspace(0, total - 1 - extra, count).round().astype(int)
+        return np.append(
+            places, np.arange(total - extra, total)
+        ), f"{count} of {total - extra:,} {noun}"
+
+    if isinstance(picture, Effects):
+        side, *others = picture.sides
+        if side.is_wordy and not others and total > _SHOWN_RULES:
+            return strongest(_SHOWN_RULES, "rules")
+        if others and total > text.CORNER_ROWS:
+            return strongest(_SHOWN_CELLS, "cells")
+        if side.edges is not None and not others and total > _SHOWN_CELLS + 2:
+            return spaced(_SHOWN_CELLS, "bins", total + 1 - len(side.edges))
+        noun, is_ordered = "levels", side.ordered
+    elif isinstance(picture, Normals) and total > text.CORNER_ROWS:
+        return np.arange(_SHOWN_CELLS), f"{_SHOWN_CELLS} of {total:,} parameters"
+    elif isinstance(picture, Bars | Steps):
+        noun, is_ordered = (
+            (picture.noun, picture.ordered) if isinstance(picture, Bars) else ("bins", True)
+        )
     else:
-        return Section(f"{text.label_text(term.name, 64)} ({about})", frame)
-    count = _SHOWN_RULES if noun == "rules" else text.CORNER_ROWS
-    if is_ordered:
-        shown = np.linspace(0, total - 1, count).round().astype(int)
-        about += f"; {count} of {total:,} {noun}, evenly spaced"
-    else:
-        shown = np.argsort(-cell_strengths(picture, model.priors), kind="stable")[:count]
-        about += f"; the {count} of {total:,} {noun} that best separate the classes"
-    return Section(f"{text.label_text(term.name, 64)} ({about})", frame.iloc[:, shown])
+        return None
+    choose = spaced if is_ordered else strongest
+    return choose(text.CORNER_ROWS, noun) if total > text.WHOLE_SIDE else None

@@ -29,9 +29,11 @@ def as_frame(table: Any) -> pd.DataFrame:
     return pd.DataFrame(rows, pd.Index(list(table), tupleize_cols=False), ["kernel", "n", "bw"])
 
 
-def upright(frame: pd.DataFrame, columns: int) -> pd.DataFrame:
-    """Turned, if it has more than `columns` and that makes it narrower."""
-    return frame.T if frame.shape[1] > max(columns, len(frame)) else frame
+def upright(frame: pd.DataFrame, columns: int, letters: int = _LONGEST_LABEL) -> pd.DataFrame:
+    """Turned, if that narrows it from over `columns`, or spares headings of over `letters`."""
+    across, down = (max(map(len, map(str, x[:WHOLE_SIDE])), default=0) for x in frame.axes[::-1])
+    is_wide = frame.shape[1] > max(columns, len(frame))
+    return frame.T if is_wide or across > max(letters, down) else frame
 
 
 def corner(frame: pd.DataFrame) -> pd.DataFrame:
@@ -49,22 +51,22 @@ def left_out(whole: pd.DataFrame, shown: pd.DataFrame) -> str:
     )
 
 
-def frame_text(frame: pd.DataFrame, may_turn: bool = True) -> str:
+def frame_text(frame: pd.DataFrame, decimals: int = 6, may_turn: bool = True) -> str:
     """A table too wide for the page is turned on its side or, as in R, continued below."""
     if frame.empty:
         return "(no evidence)"
-    blocks = _blocks(shown := corner(frame))
-    is_wordy = any(len(str(name)) > _LONGEST_LABEL for name in shown.columns)
-    if may_turn and (blocks[1:] or shown is not frame or is_wordy):
-        blocks = _blocks(shown := corner(frame := frame.T if is_wordy else upright(frame, 0)))
+    if may_turn:
+        fits = corner(frame) is frame and not _blocks(frame, decimals)[1:]
+        frame = upright(frame, WHOLE_SIDE if fits else 0)
+    blocks = _blocks(shown := corner(frame), decimals)
     rest = left_out(frame, shown)
     return "\n".join(blocks + [f"... and {rest}"] * bool(rest))
 
 
-def _blocks(frame: pd.DataFrame) -> list[str]:
-    write = number_writer(frame, 6)
+def _blocks(frame: pd.DataFrame, decimals: int) -> list[str]:
+    write = number_writer(frame, decimals)
     # A long name takes several lines, and its numbers stand on the last.
-    wrapped = [_lines(label_text(label, 5 * _LONGEST_LINE)) for label in frame.index]
+    wrapped = [_lines(label_text(label, 10 * _LONGEST_LINE)) for label in frame.index]
     names = _padded(["", *(line for lines in wrapped for line in lines)], str.ljust)
     blocks = [names]
     for name, values in frame.items():
@@ -90,15 +92,16 @@ def _padded(texts: list[str], pad: Any) -> list[str]:
 
 
 def number_writer(frame: pd.DataFrame, decimals: int, marks: str = "") -> Callable[[float], str]:
-    """For the cells of `frame`. Small probabilities line up; other small numbers keep digits."""
+    """For the cells of `frame`. Small numbers keep their digits, if `decimals` are many."""
+    # Probabilities line up, down to the last decimal.
     sizes = frame.select_dtypes("number").to_numpy(np.float64, na_value=np.nan)
     are_shares = np.nanmin(sizes, initial=0) >= 0 and 0.01 < np.nanmax(sizes, initial=0) <= 1
-    least = 10.0**-decimals if are_shares else 1e-3
+    least = 0 if decimals <= 2 else 10.0**-decimals if are_shares else 10.0 ** (-decimals / 2 - 1)
 
     def write(value: float) -> str:
         if pd.isna(value):
             return "NaN"
-        is_plain = least <= abs(value) < 1e7 or not value
+        is_plain = abs(value) < 1e7 and (least <= abs(value) or value == round(value, decimals))
         return f"{value:{marks}.{decimals}f}" if is_plain else f"{value:.{decimals}g}"
 
     return write

@@ -74,3 +74,15 @@ def test_a_long_label_is_printed_whole():
 )
 def test_numbers_have_the_digits_that_tell_them_apart(values, want):
     assert number_texts(values) == want
+
+
+def test_a_curve_of_evidence_is_printed_in_brief_with_its_ends():
+    random = np.random.default_rng(0)
+    x = random.normal(size=3000)
+    y = random.random(3000) < 1 / (1 + np.exp(-3 * x))
+    fit = nb.auto_bayes({"x": np.where(y & (random.random(3000) < 0.3), np.nan, x)}, y)
+    table, text = fit.tables["x"], str(fit)
+    assert f"8 of {table.shape[1] - 1} bins" in text
+    for cell in table.columns[[0, -2, -1]]:
+        assert str(cell) in text
+        assert f"{table[cell].iloc[0]:.2f}" in text
