@@ -85,7 +85,8 @@ def importance(
     spec, source = prepare(NaiveBayesFit.method, formula, data, options, notes, progress)
     # Unlike a family that the user names, the bins need not find a number to apply to.
     spec = replace(spec, formula=replace(spec.formula, joints={})).only(set(spec.formula.variables))
-    by_kind = spec.options.by_kind | {"words": bernoulli()}
+    by_kind = dict(spec.options.by_kind)
+    by_kind["words"] = bernoulli()
     spec = learn(replace(spec, options=replace(spec.options, by_kind=by_kind)), source, notes)
     summary = summarize(spec, source)
     audit(spec, summary, notes)
