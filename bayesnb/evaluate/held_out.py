@@ -60,7 +60,8 @@ class HeldOut:
 
     def _split(self, spec: Spec) -> tuple[Spec | None, Spec | None]:
         """The specs of the terms to merge and of those to refit, if there are any."""
-        if spec.method.learns(spec):
+        # A linear model's products are not columns until the levels in them are known.
+        if spec.method.learns(spec) or (spec.needs_complete_rows and spec.formula.next_lesson()):
             fit_spec(spec, Memory(self._rows), self._notes)
             return None, spec
         variables = spec.formula.variables

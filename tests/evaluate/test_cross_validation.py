@@ -180,3 +180,11 @@ def test_only_our_own_functions_are_methods():
     for method in (lda, nb.r.NaiveBayes):
         with pytest.raises(ValueError, match="method is one of"):
             nb.cross_validate("Species ~ .", IRIS, method=method)
+
+
+@pytest.mark.parametrize("folds", [3, "loo"])
+@pytest.mark.parametrize("formula", ["y ~ z*g", "y ~ z:n + g*b"])
+def test_a_linear_models_products_equal_refitting(formula, folds):
+    data = varied(60)
+    result = nb.cross_validate(formula, data, folds, 0, method="lda")
+    close(result.posterior, refitted(lambda rows: nb.lda(formula, rows), data, result.folds))
