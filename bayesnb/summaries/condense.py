@@ -7,6 +7,8 @@ and this rule keeps those as they are, at every edge and gap.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from bayesnb.core.arrays import Floats, Ints, Mask, run_starts
@@ -92,10 +94,8 @@ def _is_light(numbers: Floats, mass: Floats, count: int) -> Mask:
     return is_light
 
 
-def merged(pieces: list[Points]) -> Points:
+def merged(pieces: Sequence[Points]) -> Points:
     """Sorted pieces as one."""
-    if len(pieces) == 1:
-        return pieces[0]
     every = Points.joined(pieces)
     # The stable sort merges runs that are in order.
     return every[every.values.argsort(kind="stable")]

@@ -9,7 +9,7 @@ import numpy as np
 
 from bayesnb.core.arrays import Floats, Ints
 from bayesnb.summaries.base import Summary
-from bayesnb.summaries.condense import merged, without_ties
+from bayesnb.summaries.condense import without_ties
 from bayesnb.summaries.moments import Moments
 from bayesnb.summaries.points import Points
 
@@ -50,10 +50,9 @@ class Sample:
         pending = _gathered(pending) if len(pending) > _MOST_PIECES else pending
         return Sample(self.points, None, max(self.resolution, other.resolution), pending)
 
-    def ordered(self) -> Points:
-        """All its points, sorted, with ties added together."""
-        pieces = _gathered((self.points, *self.pending))
-        return without_ties(merged([piece.sorted() for piece in pieces]))
+    def runs(self) -> tuple[Points, ...]:
+        """All its points in one run or two, each sorted and with ties added together."""
+        return tuple([without_ties(x.sorted()) for x in _gathered((self.points, *self.pending))])
 
     def is_sound(self) -> bool:
         values, masses = self.points.values, self.points.masses()

@@ -15,7 +15,7 @@ from bayesnb.core import parallel
 from bayesnb.core.arrays import Floats
 from bayesnb.families.kde.bandwidth import RULES
 from bayesnb.families.kde.kernels import Kernel
-from bayesnb.summaries.condense import condense, count_cells
+from bayesnb.summaries.condense import condense, count_cells, merged, without_ties
 from bayesnb.summaries.points import Points
 from bayesnb.summaries.samples import Sample, Samples
 
@@ -71,22 +71,31 @@ class Keeper(NamedTuple):
 
     def settled(self, sample: Sample, count: float, squares: float, room: float = inf) -> Sample:
         """Choose the bandwidth while all the points are at hand, then cut them to about `room`."""
-        points = sample.ordered()
+        sd = sqrt(squares / (count - 1)) if count > 1 and 1e-280 < squares < inf else 0.0
+        runs, resolution = sample.runs(), sample.resolution
+        if len(runs) > 1 and max(map(len, runs)) > 4 * room:
+            # New values are cut far sooner before they are mixed with old, weighted ones.
+            narrowest = min(self._bandwidth(x, x.total(), sd) for x in runs if x.total() > 1)
+            runs, widths = zip(*(self._cut(run, narrowest, room) for run in runs), strict=True)
+            resolution = max(resolution, *widths)
+        points = runs[0] if len(runs) == 1 else without_ties(merged(runs))
+        bandwidth = self._bandwidth(points, count, sd)
+        points, width = self._cut(points, bandwidth, room)
+        return Sample(points, bandwidth, max(width, resolution))
+
+    def _bandwidth(self, points: Points, count: float, sd: float) -> float:
         if not isinstance(self.bw, str):
-            bandwidth = self.bw
-        elif count > 1 and 1e-280 < squares < inf:
-            bandwidth = RULES[self.bw.lower()](points, count, sqrt(squares / (count - 1)))
-        else:
-            bandwidth = 0.0
-        bandwidth *= self.adjust
-        if len(points) <= room or not bandwidth > 0:
-            return Sample(points, bandwidth, sample.resolution)
+            return self.bw * self.adjust
+        return sd and RULES[self.bw.lower()](points, count, sd) * self.adjust
+
+    def _cut(self, points: Points, bandwidth: float, room: float) -> tuple[Points, float]:
+        """Fewer points, and the width of the cells that were merged."""
+        if len(points.values) <= room or not bandwidth > 0:
+            return points, 0.0
         width = bandwidth / self._cells_per_bandwidth
         width *= min(count_cells(points, width) / room, 1)
         kept = condense(points, width, self._cells_per_bandwidth)
-        if len(kept) == len(points):
-            return Sample(points, bandwidth, sample.resolution)
-        return Sample(kept, bandwidth, max(width, sample.resolution))
+        return (kept, width) if len(kept) < len(points) else (points, 0.0)
 
     def usual(self, sd: Floats, count: Floats) -> Floats:
         """nrd0's bandwidth, for a class that has no spread of its own and is given `sd`."""
