@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from bayesnb.core.arrays import Floats, Ints, Mask, run_starts
+from bayesnb.core.arrays import Floats, Mask, run_starts
 from bayesnb.summaries.points import Points
 
 _REFINEMENTS, _FINER = 6, 8
@@ -22,24 +22,6 @@ def cell_numbers(values: Floats, origin: float, width: float) -> Floats:
     numbers = values - origin
     numbers /= width
     return np.floor(numbers, out=numbers)
-
-
-def cell_masses(points: Points, starts: Ints) -> Floats:
-    """The weight of each run of points."""
-    if points.weights is not None:
-        return np.add.reduceat(points.weights, starts)
-    masses = np.full(len(starts), float(len(points.values)))
-    masses[:-1] = starts[1:]
-    masses -= starts
-    return masses
-
-
-def without_ties(ordered: Points) -> Points:
-    values = ordered.values
-    if not np.count_nonzero(values[1:] == values[:-1]):
-        return ordered
-    starts = run_starts(values)
-    return Points(values.take(starts), cell_masses(ordered, starts))
 
 
 def count_cells(ordered: Points, width: float) -> int:
@@ -57,7 +39,7 @@ def condense(ordered: Points, width: float, neighbours: int, levels: int = _REFI
     values = ordered.values
     numbers = cell_numbers(values, _origin(ordered, width), width)
     starts = run_starts(numbers)
-    stops, mass = np.append(starts[1:], len(values)), cell_masses(ordered, starts)
+    stops, mass = np.append(starts[1:], len(values)), ordered.run_masses(starts)
     sizes = stops - starts
     is_merged = _is_light(numbers.take(starts), mass, neighbours)
     totals = np.add.reduceat(

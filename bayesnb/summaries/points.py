@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from bayesnb.core.arrays import Floats
+from bayesnb.core.arrays import Floats, Ints, run_starts
 
 _SORT_UP_TO = 4096
 _SEARCH_CELLS = 4096
@@ -54,11 +54,23 @@ class Points:
 
     def distinct(self) -> Points:
         """Sorted, with ties added together."""
-        ordered = self.sorted()
-        is_first = np.ones(len(self), dtype=bool)
-        np.not_equal(ordered.values[1:], ordered.values[:-1], out=is_first[1:])
-        starts = np.flatnonzero(is_first)
-        return Points(ordered.values[starts], np.add.reduceat(ordered.masses(), starts))
+        return self.sorted().without_ties()
+
+    def without_ties(self) -> Points:
+        """Of points that are in order."""
+        if not np.count_nonzero(self.values[1:] == self.values[:-1]):
+            return self
+        starts = run_starts(self.values)
+        return Points(self.values.take(starts), self.run_masses(starts))
+
+    def run_masses(self, starts: Ints) -> Floats:
+        """The weight of the points from each of `starts` to the next."""
+        if self.weights is not None:
+            return np.add.reduceat(self.weights, starts)
+        masses = np.full(len(starts), float(len(self.values)))
+        masses[:-1] = starts[1:]
+        masses -= starts
+        return masses
 
     def quantiles(self, probabilities: Sequence[float] | Floats) -> Floats:
         """R's type 7 quantiles of the values, each repeated by its weight."""

@@ -9,7 +9,6 @@ import numpy as np
 
 from bayesnb.core.arrays import Floats, Ints
 from bayesnb.summaries.base import Summary
-from bayesnb.summaries.condense import without_ties
 from bayesnb.summaries.moments import Moments
 from bayesnb.summaries.points import Points
 
@@ -52,7 +51,7 @@ class Sample:
 
     def runs(self) -> tuple[Points, ...]:
         """All its points in one run or two, each sorted and with ties added together."""
-        return tuple([without_ties(x.sorted()) for x in _gathered((self.points, *self.pending))])
+        return tuple([x.distinct() for x in _gathered((self.points, *self.pending))])
 
     def is_sound(self) -> bool:
         values, masses = self.points.values, self.points.masses()

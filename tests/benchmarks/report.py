@@ -28,12 +28,12 @@ def table(header, rows):
     return "\n".join(" ".join(map(str.ljust, line, widths)).rstrip() for line in lines)
 
 
-def publish(name, text):
+def publish(name, text, page=PAGE):
     """Put `text` between the page's marks for `name`."""
-    page = PAGE.read_text("utf-8")
-    start = page.index(mark := f".. measured: {name}\n") + len(mark)
-    end = page.index(".. end\n", start)
-    PAGE.write_text(f"{page[:start]}\n{text}\n\n{page[end:]}", "utf-8")
+    old = page.read_text("utf-8")
+    start = old.index(mark := f".. measured: {name}\n") + len(mark)
+    end = old.index(".. end\n", start)
+    page.write_text(f"{old[:start]}\n{text}\n\n{old[end:]}", "utf-8")
 
 
 def ratio(theirs, ours):

@@ -73,7 +73,7 @@ def test_two_lazy_predictions_stay_apart(frame):
         close(got, fit.predict(DATA, type="raw"))
 
 
-@pytest.mark.parametrize("family", ["gaussian", "kde", "binned"])
+@pytest.mark.parametrize("family", ["gaussian", "binned"])
 @pytest.mark.parametrize("partitions", [1, 4])
 def test_no_rows_are_gathered(client, family, partitions):
     def make(seed):

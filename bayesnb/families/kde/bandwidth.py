@@ -9,7 +9,7 @@ from math import pi, sqrt
 import numpy as np
 
 from bayesnb.core.arrays import Floats, run_starts
-from bayesnb.summaries.condense import cell_masses, cell_numbers
+from bayesnb.summaries.condense import cell_numbers
 from bayesnb.summaries.points import Points
 
 # A rule sees the sorted points, their total weight and their standard deviation.
@@ -83,7 +83,7 @@ class _Pairs:
         (middle,) = _quantiles(points, 0.5)
         numbers = cell_numbers(points.values, middle - step * scale / 2, step * scale)
         starts = run_starts(numbers)
-        keys, mass = numbers[starts], cell_masses(points, starts)
+        keys, mass = numbers[starts], points.run_masses(starts)
         # Pairs further apart than `longest` add nothing, so wide gaps are closed up.
         gaps = np.minimum(np.diff(keys), longest + 1).astype(np.intp)
         places = np.concatenate([[0], np.cumsum(gaps)])

@@ -26,7 +26,7 @@ from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.moments import Moments
 from bayesnb.summaries.samples import Sample
 
-_DENSITIES_AT_ONCE, _VALUES_AT_ONCE = 128, 1 << 16
+_DENSITIES_AT_ONCE, _VALUES_AT_ONCE = 128, 1 << 19
 
 
 def refuse_outside(block: Block, bounds: tuple[float, float]) -> None:
@@ -74,7 +74,10 @@ class KernelEstimate(NumericEstimate):
 
     def scorer(self, table: Table, notes: Notes) -> Scorer:
         """Columns are scored one by one, so it is a column of the block that must fit the cache."""
-        return super().scorer(table, notes)._replace(block_rows=parallel.BLOCK_CELLS // 8)
+        # Steps are found by walking along sorted values, which pays only if those are many.
+        is_long = self._keeper.kernel.is_flat and len(self._columns) <= 32
+        rows = parallel.BLOCK_CELLS // (2 if is_long else 8)
+        return super().scorer(table, notes)._replace(block_rows=rows)
 
     def score(self, block: Block, add: Adder) -> Floats:
         refuse_outside(block, self._bounds)
@@ -98,7 +101,7 @@ class KernelEstimate(NumericEstimate):
             if gaps is not None:
                 typical = [self._columns[first + i][0].points.values for i in own]
                 x = np.where(gaps, [[values[len(values) // 2]] for values in typical], x)
-            scores = self._lookup(number).log_densities(slice(offset, offset + len(own)), x)
+            scores = self._lookup(number).log_densities(offset, x)
             if gaps is not None:
                 np.copyto(scores, 0, where=gaps[:, None])
             yield from zip(own, scores, strict=True)

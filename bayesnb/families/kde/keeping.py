@@ -15,7 +15,7 @@ from bayesnb.core import parallel
 from bayesnb.core.arrays import Floats
 from bayesnb.families.kde.bandwidth import RULES
 from bayesnb.families.kde.kernels import Kernel
-from bayesnb.summaries.condense import condense, count_cells, merged, without_ties
+from bayesnb.summaries.condense import condense, count_cells, merged
 from bayesnb.summaries.points import Points
 from bayesnb.summaries.samples import Sample, Samples
 
@@ -78,7 +78,7 @@ class Keeper(NamedTuple):
             narrowest = min(self._bandwidth(x, x.total(), sd) for x in runs if x.total() > 1)
             runs, widths = zip(*(self._cut(run, narrowest, room) for run in runs), strict=True)
             resolution = max(resolution, *widths)
-        points = runs[0] if len(runs) == 1 else without_ties(merged(runs))
+        points = runs[0] if len(runs) == 1 else merged(runs).without_ties()
         bandwidth = self._bandwidth(points, count, sd)
         points, width = self._cut(points, bandwidth, room)
         return Sample(points, bandwidth, max(width, resolution))

@@ -10,10 +10,12 @@ from __future__ import annotations
 
 import numpy as np
 
+from bayesnb.core import parallel
 from bayesnb.core.arrays import Floats, Ints, run_starts
 from bayesnb.families.kde.convolution import PAGE, convolve, node_spacing
 from bayesnb.families.kde.kernel_sum import KernelSums
 
+_CACHED_VALUES = 1 << 15
 _MOST_PAGES, _FEWEST_PAGES, _POINTS_PER_PAGE = 512, 24, 8
 # The third differences that keep a log density within about 0.0004. A bounded kernel has corners,
 # where the same difference means a larger error.
@@ -116,43 +118,49 @@ class Lookup:
     def _exact(self, which: Ints, x: Floats) -> Floats:
         return np.maximum(self._sums.log_density(which, x), self._floors.take(which))
 
-    def _read(self, nodes: Ints, places: Floats) -> tuple[Floats, Ints]:
-        """The parabolas' values, and which of those are void."""
+    def _read(self, nodes: Ints, places: Floats, out: Floats) -> Ints:
+        """Write the parabolas' values, and return which of those are void."""
         levels, slopes, curvatures = self._parabolas
         # No node is out of range; this mode only checks that more quickly.
-        result = levels.take(nodes, mode="wrap")
-        (void,) = (result.ravel() == 0).nonzero()
+        levels.take(nodes, out=out, mode="wrap")
+        (void,) = (out.ravel() == 0).nonzero()
         rise = curvatures.take(nodes, mode="wrap")
         rise *= places
         rise += slopes.take(nodes, mode="wrap")
         rise *= places
-        result += rise
-        return result, void
+        out += rise
+        return void
 
-    def log_densities(self, columns: slice, x: Floats) -> Floats:
-        """Columns by classes by rows, for finite `x`, columns by rows, inside the bounds."""
-        count = self._n_classes
-        own = slice(columns.start * count, columns.stop * count)
-        places = x[:, None] - self._origins[own].reshape(-1, count, 1)
-        places = places.reshape(-1, x.shape[1])
-        places *= self._scales[own, None]
-        np.clip(places, 0, self._lasts[own, None], out=places)
-        nearest = np.rint(places)
-        places -= nearest
-        nodes = nearest.astype(np.intp)
-        nodes += self._firsts[own, None]
-        result, void = self._read(nodes, places)
+    def log_densities(self, first: int, x: Floats) -> Floats:
+        """Columns by classes by rows, from column `first` on, for finite `x` inside the bounds."""
+        count, n_rows, missed = self._n_classes, x.shape[1], []
+        result = np.empty((len(x), count, n_rows))
+        for part in parallel.slices(len(x), max(_CACHED_VALUES // max(count * n_rows, 1), 1)):
+            origins, scales, lasts, firsts = (
+                each.reshape(-1, count, 1)[first:][part]
+                for each in (self._origins, self._scales, self._lasts, self._firsts)
+            )
+            places = x[part, None] - origins
+            places *= scales
+            np.clip(places, 0, lasts, out=places)
+            nearest = np.rint(places, out=result[part])
+            places -= nearest
+            nodes = nearest.astype(np.intp)
+            nodes += firsts
+            void = self._read(nodes, places, result[part])
+            missed.append((void + part.start * count * n_rows, nodes.take(void), places.take(void)))
+        void, nodes, places = map(np.concatenate, zip(*missed, strict=True))
         if len(void):
-            which, rows = np.divmod(void, x.shape[1])
-            cells = nodes.take(void), places.take(void), which + own.start, x[which // count, rows]
-            result.put(void, self._missed(*cells))
-        return result.reshape(len(x), count, -1)
+            which, rows = np.divmod(void, n_rows)
+            found = self._missed(nodes, places, which + first * count, x[which // count, rows])
+            result.put(void, found)
+        return result
 
     def _missed(self, nodes: Ints, places: Floats, which: Ints, x: Floats) -> Floats:
         fresh = np.sort(nodes[~self._tried.take(nodes)])
         if len(fresh):
             self._try(fresh[run_starts(fresh)])
-        result, void = self._read(nodes, places)
+        void = self._read(nodes, places, result := np.empty(len(nodes)))
         if len(void):
             # Real data is full of ties, and searches for values in order are quicker.
             void = void[x[void].argsort()]

@@ -22,10 +22,10 @@ class Steps:
         ]
         self._numbers = np.arange(2.0 * sums.sizes.max())
 
-    def log_densities(self, columns: slice, x: Floats) -> Floats:
+    def log_densities(self, first: int, x: Floats) -> Floats:
         count = self._n_classes
         result = np.empty((len(x), count, x.shape[1]))
-        for j, values, own in zip(range(columns.start, columns.stop), x, result, strict=True):
+        for j, values, own in zip(range(first, first + len(x)), x, result, strict=True):
             # Real data is full of ties, and searches for values in order are quicker.
             order = values.argsort()
             starts = run_starts(ordered := values.take(order))

@@ -85,3 +85,18 @@ def test_many_tiny_chunks_give_the_fit_in_memory():
 def test_a_model_keeps_far_fewer_points_than_rows(route, little_room):
     data = rows("widening")
     assert len(pickle.dumps(fitted(data, route, kernel=True))) < data["x"].nbytes / 3
+
+
+@pytest.mark.parametrize("partitions", [1, 4])
+def test_what_dask_gathers_is_bounded_by_the_room(partitions, little_room):
+    dask, frames = pytest.importorskip("dask"), pytest.importorskip("dask.dataframe")
+    data, sizes = rows("widening"), []
+
+    def measuring(*arguments, **options):
+        result = dask.get(*arguments, **options)
+        sizes.append(len(pickle.dumps(result)))
+        return result
+
+    with dask.config.set(scheduler=measuring):
+        nb.naive_bayes("y ~ x", frames.from_pandas(data, partitions), kernel=True)
+    assert 0 < max(sizes) < data["x"].nbytes / 3
