@@ -153,7 +153,7 @@ def reliability(
     check_level(level)
     stated: Any = posteriors
     classes = None
-    if positive is None or np.shape(stated)[1:] not in ((), (1,)):
+    if positive is None or getattr(stated, "shape", ())[1:] not in ((), (1,)):
         matrix, classes = read_posteriors(posteriors, "posteriors", missing=True)
         chosen = matrix.argmax(axis=1) if positive is None else find_positive(positive, classes)
         stated = pd.Series(matrix[np.arange(len(matrix)), chosen], stated.index)
