@@ -2,6 +2,7 @@
 
 import dataclasses
 import inspect
+import json
 import pickle
 import re
 
@@ -17,7 +18,7 @@ from bayesnb.storage import adaptive_schema, schema
 from bayesnb.storage.codecs import Record
 from bayesnb.storage.values import FORMS
 from tests.catalogue import allow_warnings
-from tests.storage.examples import NAMES, OWN, answers, example
+from tests.storage.examples import HERE, NAMES, OWN, answers, example
 from tests.storage.support import saved
 
 CHOICES = schema.FAMILIES.records | schema.SUMMARIES.records
@@ -42,9 +43,22 @@ def written(tmp_path_factory):
     return [saved(example(name), tmp_path_factory.mktemp("files") / "fit.json") for name in NAMES]
 
 
-def test_the_examples_have_every_result_family_and_summary(written):
-    assert {file["model"]["result"] for file in written} == set(RESULTS)
-    assert {place for place, key in keys(written) if key == "type"} == {*CHOICES, "own"}
+@pytest.fixture(scope="module")
+def released():
+    folder = HERE / f"version_{schema.FORMAT_VERSION}"
+    return [json.loads(path.read_text()) for path in folder.glob("*.json")]
+
+
+def test_a_new_key_needs_a_new_version(written, released):
+    """A key that went would stop the released files from opening."""
+    assert keys(written) - keys(released) == set(), "see the end of vignettes/model-file.rst"
+    listed = {key for record in RECORDS for key in record.keys}
+    assert listed - {key for _, key in keys(released)} == set()
+
+
+def test_the_files_have_every_result_family_and_summary(released):
+    assert {file["model"]["result"] for file in released} == set(RESULTS)
+    assert {place for place, key in keys(released) if key == "type"} == {*CHOICES, "own"}
     assert set(BY_NAME.values()) <= set(schema.FAMILIES.tags)
 
 
@@ -57,9 +71,9 @@ def test_no_field_is_left_out():
     assert len(Term._fields) == 6
 
 
-def test_the_manual_names_every_key_and_type(written, pytestconfig):
+def test_the_manual_names_every_key_and_type(released, pytestconfig):
     manual = (pytestconfig.rootpath / "vignettes" / "model-file.rst").read_text("utf-8")
-    names = {key for place, key in keys(written) if key != "shift"}
+    names = {key for place, key in keys(released) if key != "shift"}
     names |= {*CHOICES, *RESULTS, *(form.tag for form in FORMS.values())}
     assert names - set(re.findall(r"``(\w+)``", manual)) == set()
 
