@@ -63,14 +63,16 @@ def _table(term: FittedTerm, model: Model) -> Section:
     is_chosen = model.spec.structure is not None and not term.given
     picture = term.picture() if is_chosen or frame.shape[1] > text.WHOLE_SIDE else None
     holds_evidence = is_chosen and isinstance(picture, Effects)
-    if not term.given and (excerpt := _excerpt(picture, frame.shape[1], model.priors)):
+    if not term.given and (excerpt := _excerpt(term, picture, frame.shape[1], model.priors)):
         shown, how = excerpt
         frame, about = frame.iloc[:, shown], [*about, how]
     title = f"{text.label_text(term.name, 64)} ({'; '.join(about)})"
     return Section(title, frame, 2 if holds_evidence else 6)
 
 
-def _excerpt(picture: Picture, total: int, priors: Floats) -> tuple[Ints, str] | None:
+def _excerpt(
+    term: FittedTerm, picture: Picture, total: int, priors: Floats
+) -> tuple[Ints, str] | None:
     """Which of a long table's `total` columns to show, and how to say so."""
 
     def strongest(count: int, noun: str) -> tuple[Ints, str]:
@@ -85,7 +87,7 @@ def _excerpt(picture: Picture, total: int, priors: Floats) -> tuple[Ints, str] |
 
     if isinstance(picture, Effects):
         side, *others = picture.sides
-        if side.is_wordy and not others and total > _SHOWN_RULES:
+        if picture.has_rules(term.columns) and total > _SHOWN_RULES:
             return strongest(_SHOWN_RULES, "rules")
         if others and total > text.CORNER_ROWS:
             return strongest(_SHOWN_CELLS, "cells")

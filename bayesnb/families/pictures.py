@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,6 @@ from bayesnb.core.levels import text_of
 
 # The label of a last cell that holds the missing values.
 MISSING = "(missing)"
-_LONG_LABEL = 32
 
 
 class Curves(NamedTuple):
@@ -50,11 +49,6 @@ class Side(NamedTuple):
     edges: Floats | None = None
     ordered: bool = False
 
-    @property
-    def is_wordy(self) -> bool:
-        """Whether its labels are mostly too long for an axis or a heading, as rules are."""
-        return 2 * sum(len(str(x)) > _LONG_LABEL for x in self.labels) > len(self.labels)
-
 
 def cell_label(label: Hashable) -> Hashable:
     """A joint factor's level is a tuple."""
@@ -71,6 +65,10 @@ class Effects(NamedTuple):
     sides: Sequence[Side]
     evidence: Floats
     shares: Floats
+
+    def has_rules(self, columns: Collection[Hashable]) -> bool:
+        """Whether its cells are conditions on several of the term's `columns`."""
+        return len(self.sides) == 1 and self.sides[0].name not in columns
 
 
 class Normals(NamedTuple):

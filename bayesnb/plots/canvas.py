@@ -92,7 +92,7 @@ class Canvas:
         legend.set_title(brief(title))
         legend.get_title().set(size=legend.get_texts()[0].get_fontsize(), weight="bold", **PLAIN)
         if self.is_ours and not in_corner:
-            self._beside = legend.get_window_extent().size / self.figure.dpi + 2 * _PAD
+            self._beside = np.array(legend.get_window_extent().size) / self.figure.dpi + 2 * _PAD
 
     def heading(self, text: str) -> None:
         """Above our own figure; a caller's figure is not ours to title, so under its last panel."""
@@ -112,8 +112,8 @@ class Canvas:
             wanted = np.array([wanted_length(ax.xaxis), wanted_length(ax.yaxis)]) / 72
             inner[place] = wanted.clip(self._size, np.maximum(self._size, _LONGEST_PANEL))
             whole = ax.get_tightbbox(for_layout_only=True) or ax.bbox
-            before[place] = (ax.bbox.min - whole.min) / self.figure.dpi + _PAD
-            after[place] = (whole.max - ax.bbox.max) / self.figure.dpi + _PAD
+            before[place] = np.subtract(ax.bbox.min, whole.min) / self.figure.dpi + _PAD
+            after[place] = np.subtract(whole.max, ax.bbox.max) / self.figure.dpi + _PAD
         widths = np.array([x[..., 0].max(axis=0) for x in (inner, before, after)])
         heights = np.array([x[..., 1].max(axis=1) for x in (inner, before, after)])
         self._grid.set_width_ratios(widths[0])

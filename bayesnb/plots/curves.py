@@ -76,7 +76,7 @@ def plot_roc(
         elif name == "precision_recall":
             precision, fact = curve["precision"].bfill(), f"AP {average_precision:.3f}"
             _line(own, curve["sensitivity"], precision, style, fact, drawstyle="steps-pre")
-            _finish(own, [0, 1], [precision.iloc[-1]] * 2, "Chance", "lower left")
+            _finish(own, [0, 1], [precision.iloc[-1]] * 2, "Chance", "lower center")
             describe(own, "Recall", "Precision", f"Precision and recall for {positive}")
         else:
             _deciles(own, curve, style)

@@ -41,7 +41,7 @@ class DrawnRows(NamedTuple):
         return float(np.average(wrong, weights=self.weights))
 
     def misclassified(self, model: Model, notes: Notes) -> Mask:
-        return posterior.best_classes(model, self.table, notes) != self.actual  # type: ignore[no-any-return]
+        return posterior.best_classes(model, self.table, notes) != self.actual
 
     def left_out(self) -> list[str]:
         count = self.given - len(self.actual)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from numbers import Integral
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, cast
 
 import numpy as np
 import pandas as pd
@@ -71,7 +71,8 @@ def plot_explanation(
     _check_top(top)
     if (count := (table := fit._model.read(row)).n_rows) != 1:
         raise DataError(f"plot_explanation draws one row, not {count:,}. Pass data.iloc[[i]].")
-    parts = fit.explain(table, detail=True).droplevel("row")
+    # A stream of rows can be read only once.
+    parts = fit.explain(cast(Frame, table), detail=True).droplevel("row")
     scores = parts.sum().to_numpy()[:, None]
     posterior = np.empty_like(scores)
     normalize(scores - scores.max(), posterior)

@@ -44,7 +44,7 @@ class Ramp(Artist):
 
 
 class RampHandler(HandlerBase):
-    def create_artists(self, _: Any, ramp: Any, *box: Any) -> list[Artist]:  # type: ignore[override]
+    def create_artists(self, _: Any, ramp: Any, *box: Any) -> list[Artist]:
         *_, width, height, _, transform = box
         across, up = width / _SHADES, 1.5 * height / len(ramp.colours)
         return [

@@ -12,7 +12,7 @@ from matplotlib.markers import MarkerStyle
 from numpy.typing import ArrayLike
 
 from bayesnb.core.arrays import Floats, Ints
-from bayesnb.display.palette import look
+from bayesnb.display.palette import NEUTRAL, look
 
 # Past this many classes, fills hide each other and bars are too thin to see.
 FEW_CLASSES = 6
@@ -46,6 +46,9 @@ def grouped_bars(ax: Axes, classes: Ints, lengths: Floats) -> None:
     """`lengths` is classes by rows of the chart."""
     for k, at, own in zip(classes, bar_places(*lengths.shape), lengths, strict=True):
         ax.barh(at, own, 0.8 / len(classes), color=look(k).colour)
+    if len(classes) > 2:
+        for between in np.arange(1, lengths.shape[1]) - 0.5:
+            ax.axhline(between, color=NEUTRAL, linewidth=0.3)
 
 
 def labelled_bars(
@@ -59,7 +62,8 @@ def labelled_bars(
 
 def class_colours(classes: Ints) -> Floats:
     """Red, green, blue and opacity for each of `classes`."""
-    return to_rgba_array([look(k).colour for k in [*range(classes.max() + 1), -1]])[classes]
+    every: Floats = to_rgba_array([look(k).colour for k in [*range(classes.max() + 1), -1]])
+    return every[classes]
 
 
 def cells(ax: Axes, colours: Floats, opacity: ArrayLike, **placing: Any) -> None:
@@ -96,9 +100,9 @@ def points(ax: Axes, x: Floats, y: Floats, classes: Ints, areas: Floats) -> None
     drawn = ax.scatter(
         x, y, areas, class_colours(classes), alpha=1 - 0.2 * crowded, zorder=3, **style
     )
-    markers = {k: MarkerStyle(look(k).marker) for k in np.unique(classes)}
+    markers = {k: MarkerStyle(look(k).marker) for k in np.unique(classes).tolist()}
     shapes = {k: x.get_path().transformed(x.get_transform()) for k, x in markers.items()}
-    drawn.set_paths([shapes[k] for k in classes])
+    drawn.set_paths([shapes[k] for k in classes.tolist()])
 
 
 def point_areas(rows: Ints, weights: Floats | None) -> Floats:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -43,7 +44,7 @@ def _sizes(axis: Axis, texts: Sequence[str]) -> Floats:
     """The room along the axis that each label takes, in points."""
     font = _font(axis)
     if not _is_across(axis):
-        return np.full(len(texts), _LINE * font.get_size_in_points())
+        return np.array([x.count("\n") + 1 for x in texts]) * _LINE * font.get_size_in_points()
     return np.array([width_of(x, font) for x in texts]) + _GAP * font.get_size_in_points()
 
 
@@ -108,15 +109,26 @@ def rows_with_room(ax: Axes) -> int:
     return int(_length(ax.yaxis) / _sizes(ax.yaxis, [""])[0])
 
 
+def _in_lines(label: object, limit: int, lines: int) -> str:
+    whole = brief(label, 200)
+    if lines == 1 or len(whole) <= limit:
+        return brief(label, limit)
+    parts = textwrap.wrap(whole, limit, break_on_hyphens=False, drop_whitespace=False)
+    return "\n".join(
+        map(str.strip, [*parts[: lines - 1], brief("".join(parts[lines - 1 :]), limit)])
+    )
+
+
 def name_ticks(
     axis: Axis,
     labels: Iterable[object],
     at: Iterable[float] | None = None,
     limit: int = 32,
     may_skip: bool = False,
+    lines: int = 1,
 ) -> None:
     """Label positions 0, 1, ... or `at`. Crowded labels are slanted or, if short, skipped."""
-    texts = [brief(label, limit) for label in labels]
+    texts = [_in_lines(label, limit, lines) for label in labels]
     places = np.array(list(range(len(texts)) if at is None else at), dtype=np.float64)
     sizes, options = _sizes(axis, texts), dict(PLAIN)
     taken = len(texts) * sizes.max(initial=0) / _length(axis)
@@ -127,9 +139,9 @@ def name_ticks(
     axis.set_major_locator(_Named(places, sizes, may_skip))
 
 
-def name_rows(ax: Axes, labels: Sequence[object], limit: int = 32) -> None:
+def name_rows(ax: Axes, labels: Sequence[object], limit: int = 32, lines: int = 1) -> None:
     """Label the rows of a horizontal bar chart, the first on top."""
-    name_ticks(ax.yaxis, labels, limit=limit)
+    name_ticks(ax.yaxis, labels, limit=limit, lines=lines)
     # Two bars would otherwise be as thick as they are long.
     spare = 0.6 + max(4 - len(labels), 0) / 4
     ax.set_ylim(len(labels) - 1 + spare, -spare)

@@ -23,7 +23,7 @@ def drawn_texts(figure):
     return list(found.values())
 
 
-def words(figure):
+def written(figure):
     return [" ".join(text.get_text().split()) for text in drawn_texts(figure)]
 
 

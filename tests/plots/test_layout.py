@@ -11,7 +11,7 @@ from nbformat import v4
 
 import bayesnb as nb
 from tests.catalogue import allow_warnings
-from tests.plots.legibility import faults, words
+from tests.plots.legibility import faults, written
 
 pytestmark = allow_warnings
 
@@ -78,7 +78,7 @@ def test_ticks_fit_a_callers_small_axes(term):
 
 def test_long_labels_take_no_room_from_the_panel():
     figures = [bayes(awkward(2)).plot(name) for name in ("tiny", "job")]
-    assert all(map(words, figures))
+    assert all(map(written, figures))
     first, second = (figure.axes[0].bbox.width for figure in figures)
     assert second == pytest.approx(first, rel=0.03)
 
@@ -92,7 +92,7 @@ def test_the_check_finds_what_cannot_be_read():
 
 def test_a_figure_pickles():
     figure = nb.plot_regions(bayes(awkward(2)), awkward(2), "smoker", "tiny", cells=20)
-    assert words(pickle.loads(pickle.dumps(figure))) == words(figure)
+    assert written(pickle.loads(pickle.dumps(figure))) == written(figure)
 
 
 def test_a_notebook_shows_each_figure_once():

@@ -9,7 +9,7 @@ from sklearn.decomposition import PCA
 import bayesnb as nb
 from bayesnb.plots.regions import drawing as regions
 from tests.catalogue import allow_warnings, each_spec, varied
-from tests.plots.legibility import words
+from tests.plots.legibility import written
 from tests.support import close
 
 IRIS = nb.datasets.iris()
@@ -90,7 +90,7 @@ def test_rings_never_merge_and_can_be_switched_off():
     data = crowd()
     fit = nb.naive_bayes("y ~ x + z", data)
     figure = nb.plot_regions(fit, data, cells=20)
-    assert "some of the misclassified" in words(figure)
+    assert "some of the misclassified" in written(figure)
     ax = figure.axes[0]
     rings = ax.collections[-1]
     x, z = rings.get_offsets().T
@@ -125,7 +125,7 @@ def test_an_outlier_does_not_squeeze_the_other_rows():
     data.loc[0, "x"] = 500
     figure = nb.plot_regions(nb.naive_bayes("y ~ x + z", data), data, cells=20)
     assert figure.axes[0].get_xlim()[1] < 6
-    assert "Outlying rows lie beyond the axes." in " ".join(words(figure))
+    assert "Outlying rows lie beyond the axes." in " ".join(written(figure))
 
 
 @allow_warnings

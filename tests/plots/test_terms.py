@@ -7,7 +7,7 @@ from scipy import stats
 
 import bayesnb as nb
 from tests.catalogue import allow_warnings, varied
-from tests.plots.legibility import faults, words
+from tests.plots.legibility import faults, written
 from tests.support import close
 
 pytestmark = allow_warnings
@@ -36,7 +36,7 @@ def test_a_wide_model_shows_its_strongest_terms():
     figure = nb.naive_bayes(x, y).plot()
     assert [ax.get_title("left") for ax in figure.axes[:2]] == ["250", "120"]
     assert len(figure.axes) == 12
-    assert "The strongest 12 of 300 terms" in words(figure)
+    assert "The strongest 12 of 300 terms" in written(figure)
 
 
 def test_terms_of_no_weight_are_left_out():
@@ -70,7 +70,7 @@ def test_observed_shares_are_matched_by_label():
 
 def test_a_fit_of_x_and_y_takes_labels():
     fit = nb.naive_bayes(IRIS.iloc[:, :2], IRIS["Species"])
-    assert "observed" in words(fit.plot(data=IRIS, labels=IRIS["Species"]))
+    assert "observed" in written(fit.plot(data=IRIS, labels=IRIS["Species"]))
     with pytest.raises(TypeError, match="labels="):
         fit.plot(data=IRIS)
     with pytest.raises(TypeError, match="as data="):
@@ -126,7 +126,7 @@ def test_rules_are_written_out():
     fit = nb.auto_bayes(x, (x > 0.3).all(axis=1))
     name = next(name for name, family in fit.families.items() if family == "tree")
     figure = fit.plot(name)
-    assert set(words(figure)) & set(fit.tables[name].columns)
+    assert set(written(figure)) & set(fit.tables[name].columns)
     assert faults(figure) == []
 
 

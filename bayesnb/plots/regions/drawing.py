@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 
+from bayesnb.core.arrays import Floats
 from bayesnb.core.types import Where
 from bayesnb.display.palette import DISTINCT_COLOURS, look
 from bayesnb.plots import marks
@@ -47,7 +48,8 @@ def plot_matrix(
 
 
 def _draw(ax: Axes, scene: Scene, overlay: Overlay) -> None:
-    best, posterior, _ = (x.reshape(len(scene.y.centres), -1) for x in scene.grid)
+    rows = len(scene.y.centres)
+    best, posterior = scene.grid.best.reshape(rows, -1), scene.grid.posterior.reshape(rows, -1)
     opacity = np.interp(posterior, [_least_posterior(scene), 1], [_FAINTEST, _DARKEST])
     extent = *scene.x.ends(), *scene.y.ends()
     marks.cells(ax, marks.class_colours(best), opacity * (best >= 0), extent=extent, origin="lower")
@@ -85,16 +87,16 @@ def _outline(ax: Axes, scene: Scene) -> None:
 
 
 def _name_regions(ax: Axes, scene: Scene) -> None:
-    """Colours repeat, so name each region that has room, the largest first."""
+    """Many colours are hard to tell apart, so name each region with room, the largest first."""
     from scipy.ndimage import distance_transform_edt
 
     best = scene.grid.best.reshape(len(scene.y.centres), -1)
     font, size = FontProperties(size="x-small"), np.array(size_of(ax))
     box = {"facecolor": ax.get_facecolor(), "alpha": 0.85, "linewidth": 0, "pad": 1}
     winners, areas = np.unique(best[best >= 0], return_counts=True)
-    taken: list[tuple[np.ndarray, np.ndarray]] = []
+    taken: list[tuple[Floats, Floats]] = []
     for k in winners[np.argsort(-areas)]:
-        depth = distance_transform_edt(np.pad(best == k, 1))[1:-1, 1:-1]
+        depth = np.asarray(distance_transform_edt(np.pad(best == k, 1)))[1:-1, 1:-1]
         row, column = np.unravel_index(depth.argmax(), depth.shape)
         name = brief(scene.classes[k], 24)
         half = np.array([width_of(name, font), font.get_size_in_points() * 1.3]) / 2 + 1
@@ -102,8 +104,9 @@ def _name_regions(ax: Axes, scene: Scene) -> None:
         place = deepest.clip(half, size - half)
         if all((np.abs(place - other) > half + reach).any() for other, reach in taken):
             taken.append((place, half))
-            style = {"ha": "center", "va": "center", "font": font, "bbox": box, "zorder": 5}
-            ax.text(*place / size, name, transform=ax.transAxes, **style, **PLAIN)
+            x, y = place / size
+            text = ax.text(x, y, name, transform=ax.transAxes, font=font, bbox=box, **PLAIN)
+            text.set(ha="center", va="center", zorder=5)
 
 
 def _keys(scenes: list[Scene], overlay: Overlay) -> list[Key]:

@@ -19,7 +19,7 @@ from bayesnb.plots.lettering import ink
 from bayesnb.plots.terms.densities import draw_densities, draw_histograms
 from bayesnb.plots.terms.observed import shares
 from bayesnb.plots.terms.panel import Panel, strongest_cells
-from bayesnb.plots.ticks import name_cells, name_rows
+from bayesnb.plots.ticks import name_cells
 
 _TELLING_LEVELS = 12
 
@@ -34,7 +34,7 @@ def draw_distribution(panel: Panel, picture: Curves | Steps | Bars | None) -> No
         draw_densities(panel, name, x, _heights(panel, picture.heights), picture.discrete)
     elif isinstance(picture, Steps):
         side = Side(panel.term.columns[0], list(picture.heights.columns), picture.edges)
-        seen = panel.observed and shares(panel.observed.in_cells([side]))
+        seen = shares(panel.observed.in_cells([side])) if panel.observed else None
         _cells_in_order(panel, side, _heights(panel, picture.heights), seen)
     else:
         _levels(panel, picture)
@@ -59,8 +59,9 @@ def _cells_in_order(panel: Panel, side: Side, heights: Floats, seen: Floats | No
 
 
 def _levels(panel: Panel, bars: Bars) -> None:
-    labels, heights = list(bars.heights.columns), _heights(panel, bars.heights)
-    seen = panel.observed and panel.observed.of_bars(panel.term, bars)
+    labels: list[Hashable] = list(bars.heights.columns)
+    heights = _heights(panel, bars.heights)
+    seen = panel.observed.of_bars(panel.term, bars) if panel.observed else None
     room = panel.room(1 if panel.is_crowded else len(panel.classes))
     if bars.ordered and len(labels) > room and not panel.is_crowded:
         _cells_in_order(panel, Side(None, labels, ordered=True), heights, seen)
@@ -95,7 +96,7 @@ def _level_bars(panel: Panel, side: Side, heights: Floats, seen: Floats | None =
         panel.ax.vlines(seen.ravel(), at - half, at + half, color=ink(), linewidth=1.2)
         panel.explain("observed share", Line2D([], [], color=ink(), ls="", marker="|", mew=1.2))
     panel.ax.set_xlim(left=0)
-    name_rows(panel.ax, side.labels, limit=24)
+    panel.name_levels(side.labels)
     panel.describe(panel.quantity("probability"), None)
 
 

@@ -20,7 +20,7 @@ from bayesnb.plots.keys import Ramp
 from bayesnb.plots.lettering import brief, ink
 from bayesnb.plots.terms.panel import Panel, strongest_cells
 from bayesnb.plots.terms.rules import draw_rules
-from bayesnb.plots.ticks import name_cells, name_rows
+from bayesnb.plots.ticks import name_cells
 
 _FAINTEST, _DARKEST, _EMPTY = 0.02, 0.95, 0.25
 _LEVELS_ACROSS = 16
@@ -32,9 +32,8 @@ def draw_effects(panel: Panel, effects: Effects) -> None:
     scores = panel.term.weight * np.maximum(evidence, evidence.max(axis=0) - panel.term.limit)
     odds = _log_odds(scores, priors, panel.sheet.prior)
     telling = cell_strengths(effects, panel.priors).reshape(effects.shares.shape)
-    observed, names = panel.observed, {side.name for side in effects.sides}
-    is_counted = observed is not None and names <= set(observed.variables)
-    counts = observed.in_cells(effects.sides) if observed and is_counted else None
+    observed = None if effects.has_rules(panel.term.columns) else panel.observed
+    counts = observed.in_cells(effects.sides) if observed else None
     if effects.sides[1:]:
         _grid(panel, effects.sides, np.where(effects.shares > 0, odds, np.nan), telling, counts)
         return
@@ -44,7 +43,7 @@ def draw_effects(panel: Panel, effects: Effects) -> None:
         rates = (counts + 0.5) / (counts + 0.5).sum(axis=1, keepdims=True)
         seen = _log_odds(np.log(rates), priors, panel.sheet.prior)
         seen[:, counts.sum(axis=0) < 5 * len(counts)] = np.nan
-    _one_side(panel, effects.sides[0], odds, telling, seen)
+    _one_side(panel, effects, odds, telling, seen)
 
 
 def _log_odds(scores: Floats, priors: Floats, with_prior: bool) -> Floats:
@@ -56,13 +55,16 @@ def _log_odds(scores: Floats, priors: Floats, with_prior: bool) -> Floats:
     return odds
 
 
-def _one_side(panel: Panel, side: Side, odds: Floats, telling: Floats, seen: Floats | None) -> None:
+def _one_side(
+    panel: Panel, effects: Effects, odds: Floats, telling: Floats, seen: Floats | None
+) -> None:
+    (side,) = effects.sides
     classes, quantity = panel.classes, _quantity(panel).capitalize()
     favoured = classes[odds.argmax(axis=0)]
     if len(classes) == 2:
         quantity += f" of {brief(panel.sheet.model.class_index[classes[1]], 16)}"
         odds, seen = odds[1:], None if seen is None else seen[1:]
-    if side.is_wordy:
+    if effects.has_rules(panel.term.columns):
         order = np.argsort(-telling, kind="stable")
         draw_rules(panel, [side.labels[i] for i in order], odds.max(axis=0)[order], favoured[order])
         panel.describe(quantity, "")
@@ -76,7 +78,7 @@ def _one_side(panel: Panel, side: Side, odds: Floats, telling: Floats, seen: Flo
     else:
         side, shown = _abridged(panel, side, telling, panel.room(len(odds)))
         _bars(panel, odds[:, shown], favoured[shown], None if seen is None else seen[:, shown])
-        name_rows(panel.ax, side.labels, limit=24)
+        panel.name_levels(side.labels)
         panel.describe(quantity, None)
 
 

@@ -35,7 +35,7 @@ def plot_terms(
         raise TypeError("labels are the classes of the rows in data=, which was not given.")
     observed = None if data is None else Observed(model, rows_to_draw(model, data, labels))
     subjects, heading = _strongest(model) if terms is None else _named(model, terms)
-    has_rules = any(isinstance(x, Effects) and x.sides[0].is_wordy for _, x in subjects)
+    has_rules = any(isinstance(x, Effects) and x.has_rules(term.columns) for term, x in subjects)
     size = (
         ((3, 2.3) if has_rules else (2.6, 1.8))
         if subjects[1:]

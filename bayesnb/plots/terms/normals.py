@@ -46,13 +46,12 @@ def _pair(panel: Panel, normals: Normals) -> None:
         x, y = (observed.numbers(name) for name in normals.names)
         areas = 0.6 * marks.point_areas(rows, observed.rows.weights)
         marks.points(ax, x[rows], y[rows], observed.rows.actual[rows], areas)
-        for limit, ends, values in zip((ax.set_xlim, ax.set_ylim), reach, (x, y), strict=True):
-            both = np.append(ends, bulk(values))
-            limit(padded(both.min(), both.max()))
+        across, up = np.hstack([reach, [bulk(x), bulk(y)]])
+        ax.set(xlim=padded(across.min(), across.max()), ylim=padded(up.min(), up.max()))
     if len(panel.sheet.model.terms) > 1:
         panel.describe(*normals.names)
     else:
-        describe(ax, *normals.names)
+        describe(ax, normals.names[0], normals.names[1])
 
 
 def _means(panel: Panel, normals: Normals) -> None:

@@ -32,11 +32,11 @@ class Observed:
         drawn.misclassified(model, Notes())
         self.rows = drawn.where(drawn.actual >= 0)
         self._groups = Groups(self.rows.actual, self.rows.weights, len(model.classes))
-        self._present, self.variables = model.present, model.spec.formula.variables
+        self._present, self._variables = model.present, model.spec.formula.variables
 
     def has_numbers(self, name: Hashable) -> bool:
         """Whether the rows have numbers for this axis, as they do not for a factor's level."""
-        is_number = name in self.variables and self.rows.table.kinds([name]) != ["factor"]
+        is_number = name in self._variables and self.rows.table.kinds([name]) != ["factor"]
         return is_number and not np.isnan(self.numbers(name)).all()
 
     def numbers(self, name: Hashable) -> Floats:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -19,9 +19,10 @@ from bayesnb.plots import marks
 from bayesnb.plots.keys import Key, class_keys
 from bayesnb.plots.lettering import brief, describe, subtitle
 from bayesnb.plots.terms.observed import Observed
-from bayesnb.plots.ticks import name_cells, name_ticks, rows_with_room
+from bayesnb.plots.ticks import name_cells, name_rows, name_ticks, rows_with_room
 
 _MOST_LEVELS, _MOST_BARS, _NAMED_CLASSES = 20, 64, 40
+_LETTERS = 26
 
 
 @dataclass
@@ -83,8 +84,14 @@ class Panel:
             if notes:
                 subtitle(self.ax, notes)
         else:
-            labels = (name if label is None else label for label in (x, y))
-            describe(self.ax, *labels, title=notes, size="small")
+            describe(
+                self.ax, name if x is None else x, name if y is None else y, notes, size="small"
+            )
+
+    def name_levels(self, labels: Sequence[Hashable]) -> None:
+        """The rows of a bar chart. A few long names may take two lines."""
+        lines = 2 if 2 * len(labels) <= rows_with_room(self.ax) else 1
+        name_rows(self.ax, labels, _LETTERS, lines)
 
     def describe_by_class(self, side: Side) -> None:
         """Of shaded cells with a row for each class."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.font_manager import FontProperties
@@ -26,7 +27,7 @@ def draw_rules(panel: Panel, labels: Sequence[Hashable], lengths: Floats, classe
         text = wrapped(brief(label, 240), width - 4, font)
         if (end := tops[-1] + len(text.splitlines()) + _BAR + _GAP) > room + _GAP and tops[1:]:
             break
-        place = {"transform": ax.get_yaxis_transform(), "va": "top", "font": font}
+        place: dict[str, Any] = {"transform": ax.get_yaxis_transform(), "va": "top", "font": font}
         box = {"facecolor": ax.get_facecolor(), "linewidth": 0, "pad": 0}
         ax.text(0.01, tops[-1], text, bbox=box, linespacing=1.1, **place, **PLAIN)
         tops.append(end)
@@ -34,7 +35,7 @@ def draw_rules(panel: Panel, labels: Sequence[Hashable], lengths: Floats, classe
     middles = np.array(tops[1:]) - _GAP - _BAR / 2
     ax.barh(middles, lengths[:count], _BAR, color=marks.class_colours(classes[:count]))
     ax.axvline(0, color=NEUTRAL, linewidth=0.8)
-    ax.set(ylim=(max(room, tops[-1]), -0.2), yticks=[])
+    ax.set(ylim=(max(min(room, 1.4 * tops[-1]), tops[-1]), -0.2), yticks=[])
     ax.spines["left"].set_visible(False)
     panel.uses("patches")
     if count < len(labels):
