@@ -42,7 +42,7 @@ def _heaps(masses: Floats, bins: int) -> Ints:
     """Each heap that is set aside leaves less to a bin, so that lighter values may fill one."""
     is_heap = np.zeros(len(masses), dtype=bool)
     while not is_heap.all():
-        share = masses[~is_heap].sum() / max(bins - is_heap.sum(), 1)
+        share = masses[~is_heap].sum() / max(bins - int(is_heap.sum()), 1)
         if not (found := ~is_heap & (masses >= share * (1 - 1e-12))).any():
             break
         is_heap |= found
@@ -71,7 +71,7 @@ def _even_edges(run: Points, shares: Floats) -> Floats:
     pairs = np.clip([after - 1, after], 0, len(gaps) - 1)
     distance, outwards = np.abs(gaps[pairs] - ranks), np.abs(gaps[pairs] - total / 2)
     outwards[distance > distance.min(axis=0) + slack] = np.inf
-    return run.values[pairs[outwards <= outwards.min(axis=0) + slack]]
+    return run.values.take(pairs[outwards <= outwards.min(axis=0) + slack])
 
 
 def mdl_edges(by_class: Sequence[Points]) -> list[float]:
@@ -94,7 +94,7 @@ def mdl_edges(by_class: Sequence[Points]) -> list[float]:
         if not len(candidates) or np.count_nonzero(totals) < 2:
             continue
         costs = _split_entropies(within_class[span] - before[own], totals[own], weights)[candidates]
-        at = 1 + candidates[np.argmax(costs <= costs.min() + 1e-10 * totals.sum())]
+        at = 1 + int(candidates[np.argmax(costs <= costs.min() + 1e-10 * totals.sum())])
         left, right = (np.bincount(own[x], weights[x], len(classes)) for x in np.s_[:at, at:])
         if _pays(left, right):
             edges.append(float(_between(values[start + at - 1], values[start + at])))

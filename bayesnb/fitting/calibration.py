@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from bayesnb.core.arrays import Floats, Ints
 from bayesnb.core.errors import Notes
@@ -94,7 +95,8 @@ def _held_out_evidence(spec: Spec, rows: Rows, limits: Floats) -> tuple[Evidence
 
 def _dealt(rows: Rows) -> Floats:
     """Each row's weight in each fold. Classes are dealt evenly, and whole weights case by case."""
-    order, weights = rows.labels.codes.argsort(kind="stable"), rows.weights
+    # Classes take their turn as they first occur, so that their labels and order do not matter.
+    order, weights = pd.factorize(rows.labels.codes)[0].argsort(kind="stable"), rows.weights
     by_case = weights is not None and not (weights % 1).any() and weights.sum() < 2**53
     cases = weights[order] if weights is not None and by_case else np.ones(len(order))
     rounds, dealt = np.divmod(np.append(0.0, cases.cumsum()).astype(np.int64), _FOLDS)

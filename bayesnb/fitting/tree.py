@@ -41,7 +41,7 @@ def _packs(widths: Ints, room: int) -> list[range]:
 def _conditional_information(factors: Sequence[Factor], groups: Groups) -> Floats:
     """For each pair, the log likelihood that joining them gains in the rows that have both."""
     # Each factor's first cell takes its missing values. The widest come last, and are never rows.
-    order = np.argsort([len(factor.levels) for factor in factors], kind="stable")
+    order = sorted(range(len(factors)), key=lambda j: len(factors[j].levels))
     widths = np.array([len(factors[j].levels) + 1 for j in order])
     starts, n_rows = np.append(0, widths.cumsum()), len(groups.codes)
     size = groups.n_classes * int((widths * (starts[-1] - starts[1:])).max())

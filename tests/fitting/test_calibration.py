@@ -114,3 +114,9 @@ def test_classes_that_some_folds_lack():
     declared = calibrated("y ~ .", data.astype({"y": "category"}))
     close(calibrated("y ~ .", data).predict(data, "raw"), declared.predict(data, "raw"), 1e-6)
     close(calibrated({"x": [1, 2]}, ["a", "b"]).predict({"x": 1}, "raw"), [[0.5, 0.5]])
+
+
+def test_the_order_of_the_classes_changes_nothing():
+    reordered = DATA.assign(y=pd.Categorical(DATA["y"], ["c", "a", "b"]))
+    got = calibrated("y ~ .", reordered).predict(DATA, "raw")[["a", "b", "c"]]
+    close(got, calibrated("y ~ .", DATA).predict(DATA, "raw"), 1e-5)
