@@ -50,12 +50,9 @@ class AutoBayesFit(TabledFit):
     Examples
     --------
     >>> import bayesnb as nb
-    >>> fit = nb.auto_bayes("Survived ~ .", nb.datasets.titanic())
-    >>> fit.tables["Sex"].round(1)
-    Sex       Male  Female
-    Survived
-    No         0.2    -0.9
-    Yes       -0.4     0.8
+    >>> fit = nb.auto_bayes("Survived ~ Sex", nb.datasets.titanic())
+    >>> fit.tables["Sex"].loc["Yes"].round(2).to_dict()
+    {'Male': -0.42, 'Female': 0.82}
     """
 
     method = AutoBayes("auto_bayes")

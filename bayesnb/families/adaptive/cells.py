@@ -13,9 +13,8 @@ from bayesnb.core.levels import text_of
 from bayesnb.data.columns import Factor
 from bayesnb.data.intervals import interval_codes, interval_levels
 from bayesnb.data.table import Table
-from bayesnb.families.pictures import Side
+from bayesnb.families.pictures import MISSING, Side
 
-MISSING = "(missing)"
 # Edges lie a hair above the middle of a gap, and five digits hide that.
 _DIGITS = 5
 

@@ -14,6 +14,7 @@ from bayesnb.fitting.auto.cases import Cases
 from bayesnb.fitting.term_weights import Evidence, Weighing, fit_term_weights
 from bayesnb.model.term import Term
 
+_SURPRISE = 0.3
 _LASSO = 1.5
 _RIDGE = 16.0
 # Nats added to both sides of the unexplained share: a few rows cannot prove that there is no noise.
@@ -63,12 +64,16 @@ class Pool(NamedTuple):
         cases, candidates = self.cases, (*self.candidates, *more)
         if not candidates:
             return self
+        evidence = np.array([x.evidence for x in candidates], np.float32)
+        # The rows so far cannot rule out a surprise, and the surer a term is, the more one costs.
+        against = (1 / cases.n_classes - cases.indicators) * (cases.weights / cases.totals.sum())
+        margins = np.abs(evidence.reshape(len(evidence), -1) @ against.astype(np.float32).ravel())
         found = fit_term_weights(
-            np.array([x.evidence for x in candidates], np.float32),
+            evidence,
             cases.codes,
             cases.weights,
             np.log(cases.totals / cases.totals.sum()),
-            lasso=_LASSO * self.noise,
+            lasso=(_LASSO + _SURPRISE * margins) * self.noise,
             ridge=_RIDGE * self.noise,
             start=self.weighing,
             tolerance=0.1,

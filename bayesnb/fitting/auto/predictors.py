@@ -85,8 +85,11 @@ class Predictor:
         if not self.counts[:, -1].any():
             return False
         counts = presence(self.counts[:, :-1], self.counts[:, -1])
-        gain = _log_likelihood(counts).sum() - _log_likelihood(counts.sum(axis=1))
-        return bool(gain > (len(counts) - 1) / 2 + 2)
+        return _information(counts) > (len(counts) - 1) / 2 + 2
+
+    @property
+    def information(self) -> float:
+        return _information(self.counts)
 
     def commonest(self, most: int) -> Ints:
         """A factor's levels, in their own order."""
@@ -155,6 +158,11 @@ def _fine_starts(sizes: Floats, breaks: Ints) -> Ints:
 def _log_likelihood(counts: Floats) -> Floats:
     """Of each cell's classes under its own proportions."""
     return x_log_x(counts).sum(axis=0) - x_log_x(counts.sum(axis=0))  # type: ignore[no-any-return]
+
+
+def _information(counts: Floats) -> float:
+    """What knowing the cell adds to the log likelihood of these very rows."""
+    return float(_log_likelihood(counts).sum() - _log_likelihood(counts.sum(axis=1)))
 
 
 def _breaks(counts: Floats) -> Ints:

@@ -41,7 +41,8 @@ def ranked(predictors: Sequence[Predictor], gains: Floats) -> Ranking:
     """By Benjamini and Hochberg's rule; `gains` are in held-out log likelihood."""
     from scipy.special import chdtrc
 
-    order = np.argsort(-gains.round(2), kind="stable")
+    # Many gain nothing, and their order must not be left to that of the columns.
+    order = np.lexsort(([-round(x.information, 6) for x in predictors], -gains.round(2)))
     strongest = [predictors[j] for j in order.tolist()]
     # Leaving each row out costs about one nat. Each gain is the best of a few, hence the double.
     chances = 2 * chdtrc(1, 2 * (gains[order] + 1))
