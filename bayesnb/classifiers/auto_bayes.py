@@ -52,7 +52,7 @@ class AutoBayesFit(TabledFit):
     >>> import bayesnb as nb
     >>> fit = nb.auto_bayes("Survived ~ Sex", nb.datasets.titanic())
     >>> fit.tables["Sex"].loc["Yes"].round(2).to_dict()
-    {'Male': -0.42, 'Female': 0.82}
+    {'Male': -0.42, 'Female': 0.81}
     """
 
     method = AutoBayes("auto_bayes")

@@ -94,9 +94,7 @@ def test_the_order_of_rows_columns_and_levels_does_not_matter(fit):
     close(raw(data, new), fit.predict(new, "raw"), 1e-4)
 
 
-@pytest.mark.parametrize(
-    "data", [varied(300), varied(300)[["y", "f", "g"]]]
-)
+@pytest.mark.parametrize("data", [varied(300), varied(300)[["y", "f", "g"]]])
 def test_weights_equal_repeated_rows(data):
     weights = np.arange(len(data)) % 4
     close(raw(data, data, weights=weights), raw(data.loc[data.index.repeat(weights)], data))

@@ -9,11 +9,10 @@ from itertools import pairwise
 import numpy as np
 
 from bayesnb.core.arrays import Ints
-from bayesnb.core.levels import text_of
 from bayesnb.data.columns import Factor
 from bayesnb.data.intervals import interval_codes, interval_levels
 from bayesnb.data.table import Table
-from bayesnb.families.pictures import MISSING, Side
+from bayesnb.families.pictures import MISSING, Side, cell_label
 
 # Edges lie a hair above the middle of a gap, and five digits hide that.
 _DIGITS = 5
@@ -48,12 +47,7 @@ class Cells:
     def side(self, name: Hashable) -> Side:
         edges = None if self.labels else np.array([-np.inf, *self.edges, np.inf])
         labels = self.labels if edges is None else interval_levels(edges, True, _DIGITS).labels
-        return Side(name, [*map(shown, labels), *[MISSING] * self.missing], edges)
-
-
-def shown(label: Hashable) -> Hashable:
-    """A joint factor's label is a tuple."""
-    return ":".join(map(text_of, label)) if isinstance(label, tuple) else label
+        return Side(name, [*map(cell_label, labels), *[MISSING] * self.missing], edges)
 
 
 def cell_reader(

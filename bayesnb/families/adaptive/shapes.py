@@ -11,7 +11,7 @@ import numpy as np
 from bayesnb.core.arrays import Floats, Ints
 from bayesnb.core.errors import Notes, show
 from bayesnb.data.table import Table
-from bayesnb.families.adaptive.cells import Cells, cell_reader, shown
+from bayesnb.families.adaptive.cells import Cells, cell_reader
 from bayesnb.families.adaptive.counted import (
     Adaptive,
     CellEstimate,
@@ -23,7 +23,7 @@ from bayesnb.families.adaptive.counted import (
 from bayesnb.families.adaptive.smoothing import Piece, line, presence, shrunken
 from bayesnb.families.base import Context
 from bayesnb.families.matching import matched_codes
-from bayesnb.families.pictures import MISSING, Side
+from bayesnb.families.pictures import MISSING, Side, cell_label
 from bayesnb.families.repairs import NO_EVIDENCE
 from bayesnb.families.support import Support
 from bayesnb.summaries.cell_counts import CellCounts
@@ -159,5 +159,5 @@ class _LevelsEstimate(_ShapeEstimate):
 
     def sides(self) -> list[Side]:
         ((_, known, _),) = self.summary.factors()
-        labels = [*map(shown, known.labels), *[MISSING] * self.uses_missing]
+        labels = [*map(cell_label, known.labels), *[MISSING] * self.uses_missing]
         return [Side(self.context.names[0], labels, ordered=known.ordered)]

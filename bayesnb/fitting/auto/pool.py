@@ -98,4 +98,12 @@ class Pool(NamedTuple):
     def trying(self, more: Iterable[Candidate], price: float) -> Pool:
         """With these only if they take `price` nats off the loss, since each is more to read."""
         tried = self.adding(more) if (more := list(more)) else self
-        return tried.settled() if tried.weighing.loss < self.weighing.loss - price else self
+        # The penalties fall whenever a weight is spread over more terms, which proves nothing.
+        gain = min(self.misfit - tried.misfit, self.weighing.loss - tried.weighing.loss)
+        return tried.settled() if gain > price else self
+
+    @property
+    def misfit(self) -> float:
+        """The loss without its penalties."""
+        own = self.weighing.posterior[self.cases.codes, np.arange(len(self.cases))]
+        return -float(self.cases.weights @ np.log(own))

@@ -16,7 +16,6 @@ from bayesnb.fitting.auto.pool import Label, Pool
 from bayesnb.fitting.auto.predictors import Predictor
 from bayesnb.model.term import Term
 
-_NAMED_COLUMNS = 3
 # A predictor that earns no weight still has a table.
 _PLAIN = Piece("cells", pull=16.0)
 
@@ -61,15 +60,15 @@ def _partial(classes: tuple[Hashable, ...], predictor: Predictor, table: Floats)
 
 
 def _names(terms: Mapping[Hashable, Term]) -> Iterator[Hashable]:
-    """Such as a:b, joint(a, b, c, ...) and tree 1(a, b); never one that is taken."""
+    """Such as a:b, joint(a, b, ...) and tree 1(a, b); never one that is taken."""
     taken, numbers = set(terms), Counter[str]()
     for key, term in terms.items():
         if not isinstance(key, Label):
             yield key
             continue
         numbers[key.kind] += 1
-        columns = [*map(str, term.columns[:_NAMED_COLUMNS])]
-        columns += ["..."] * (len(term.columns) > _NAMED_COLUMNS)
+        columns = list(map(str, term.columns))
+        columns = columns if len(columns) <= 3 else [*columns[:2], "..."]
         number = f" {numbers[key.kind]}" * (key.kind == "tree")
         name = f"{key.kind}{number}({', '.join(columns)})" if key.kind else ":".join(columns)
         name = next(x for x in (name + "'" * n for n in count()) if x not in taken)

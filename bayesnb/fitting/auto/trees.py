@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Hashable
 from dataclasses import replace
 from itertools import count
@@ -24,7 +25,8 @@ _MOST_ROWS = 20_000
 _DEPTH = 12
 _SPLITS_A_DEPTH = 16
 # What a split must gain, as a share of what the best of them all would gain by chance.
-_PRICE = 0.1
+# Where much is noise, it is higher.
+_PRICE, _PRICE_OF_NOISE = 0.1, 0.4
 # A split that gains this share of its price is made on trial, for what may lie below it.
 _TRIAL = 0.3
 
@@ -60,22 +62,24 @@ class TreeSearch:
         # The second of two classes says the same as the first.
         classes = slice(None if cases.n_classes > 2 else 1)
         slopes = np.vstack([(cases.indicators - chances)[classes], (chances - chances**2)[classes]])
-        terms, evidence = [], np.zeros(chances.shape, np.float32)
+        grown, evidence = Counter[tree](), np.zeros(chances.shape, np.float32)
         for held in cases.folds(_FOLDS, next(self._seeds)) if len(self._runs) else ():
             rows = np.flatnonzero(held < 1)[:_MOST_ROWS]
             values = slopes[:, rows] * (cases.weights * (1 - held))[rows]
-            if splits := self._grown(rows, np.ascontiguousarray(values.T)):
+            if splits := self._grown(rows, np.ascontiguousarray(values.T), pool.noise):
                 family = tree(tuple(self._cells), splits, unit=cases.unit)
                 nodes, rows = family.descend(self._codes), np.flatnonzero(held)
                 removed = cases.indicators[:, rows] * cases.own[rows]
                 logs = family.evidence(cases.count(nodes, family.n_cells), nodes[rows], removed)
                 evidence[:, rows] += held[rows] * logs
-                terms.append(self._term(family))
-        return [Candidate(tuple(terms), evidence)] if terms else []
+                grown[family] += 1
+        terms = tuple(self._term(family, times / _FOLDS) for family, times in grown.items())
+        return [Candidate(terms, evidence)] if terms else []
 
-    def _grown(self, rows: Ints, slopes: Floats) -> tuple[Split, ...]:
+    def _grown(self, rows: Ints, slopes: Floats, noise: float) -> tuple[Split, ...]:
         """`slopes` has each row's residuals, then their variances."""
-        price = _PRICE * (np.log(len(self._runs)) + (self._cases.n_classes - 1) / 2)
+        chance = np.log(len(self._runs)) + (self._cases.n_classes - 1) / 2
+        price = (_PRICE + _PRICE_OF_NOISE * noise) * chance
         frontier, nodes = np.zeros(1, np.intp), np.zeros(len(rows), np.int32)
         splits: list[Split] = []
         profits: list[float] = []
@@ -85,7 +89,7 @@ class TreeSearch:
             most = gains.max(axis=0)
             runs = self._runs[(gains >= most - 1e-4 * abs(most)).argmax(axis=0)]
             chosen = np.argsort(-most.round(3), kind="stable")[:_SPLITS_A_DEPTH]
-            chosen = chosen[most[chosen] > _TRIAL * price]
+            chosen = np.sort(chosen[most[chosen] > _TRIAL * price])
             if not len(chosen):
                 break
             first = np.full(len(frontier), -1, np.int32)
@@ -122,7 +126,7 @@ class TreeSearch:
         gains = fit(inside) + fit(whole[columns] - inside) - fit(whole)[columns]
         return gains * (0.5 if half == 1 else (half - 1) / half / 2)
 
-    def _term(self, family: tree) -> Term:
+    def _term(self, family: tree, weight: float) -> Term:
         """With only the columns, and the edges, that it asks about."""
         columns = list(dict.fromkeys(split.column for split in family.splits))
         cells, recoded = [], {}
@@ -141,7 +145,7 @@ class TreeSearch:
         )
         names = tuple(self._predictors[j].name for j in columns)
         family = replace(family, cells=tuple(cells), splits=splits)
-        return Term(Label("tree"), names, family, weight=1 / _FOLDS)
+        return Term(Label("tree"), names, family, weight=weight)
 
 
 def _runs(cells: Cells, ordered: bool) -> list[tuple[int, int]]:
