@@ -20,7 +20,7 @@ HERE = Path(__file__).parent
 
 
 def with_text(frame):
-    text = "Level_" + frame["f"] + ", " + frame["g"] + [f" Été{n}" * n for n in frame["n"]]
+    text = "Level_" + frame["f"] + ", " + frame["g"] + frame["n"].map(lambda n: f" Été{n}" * n)
     return frame.assign(text=text)
 
 
