@@ -139,3 +139,8 @@ def test_a_weighted_model_is_sliced_at_typical_values(scene_of):
     close(scene.grid.posterior, fit.predict(points, "raw").max(axis=1))
     shown = data.dropna(subset=["x", "z"])
     close(scene.wrong, fit.predict(shown) != shown["y"])
+
+
+def test_a_polynomials_default_axis_is_its_column(scene_of):
+    scene = scene_of(nb.lda("Species ~ poly(Petal.Width, 2) + Sepal.Width", IRIS), IRIS)
+    assert (scene.x.label, scene.y.label) == ("Petal.Width", "Sepal.Width")

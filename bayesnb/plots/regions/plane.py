@@ -141,7 +141,9 @@ def choose_axes(model: Model, x: Hashable, y: Hashable) -> tuple[Hashable, Hasha
     """An axis that is not named is the first predictor that is free."""
     formula = model.spec.formula
     names = list(families_of(model))
-    if len(names) < 2:
+    behind = [set(formula.columns_behind(name)) for name in names[:2]]
+    # Two functions of one column, such as those of poly(), lie on a curve and span no plane.
+    if len(names) < 2 or (behind[0] & behind[1] and len(formula.inputs()) > 1):
         names = list(formula.inputs())
     if x is not None and x == y:
         raise ValueError(f"x and y must differ, but both are {show(x)}.")

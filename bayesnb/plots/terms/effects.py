@@ -23,7 +23,7 @@ from bayesnb.plots.terms.rules import draw_rules
 from bayesnb.plots.ticks import name_cells
 
 _FAINTEST, _DARKEST, _EMPTY = 0.02, 0.95, 0.25
-_LEVELS_ACROSS = 16
+_LEVELS_ACROSS, _LEAST_OBSERVED = 16, 5
 
 
 def draw_effects(panel: Panel, effects: Effects) -> None:
@@ -42,15 +42,16 @@ def draw_effects(panel: Panel, effects: Effects) -> None:
         # Half a row more in each class keeps the odds finite.
         rates = (counts + 0.5) / (counts + 0.5).sum(axis=1, keepdims=True)
         seen = _log_odds(np.log(rates), priors, panel.sheet.prior)
-        seen[:, counts.sum(axis=0) < 5 * len(counts)] = np.nan
+        seen[:, counts.sum(axis=0) < _LEAST_OBSERVED] = np.nan
     _one_side(panel, effects, odds, telling, seen)
 
 
 def _log_odds(scores: Floats, priors: Floats, with_prior: bool) -> Floats:
     """What `scores` add to each class's log odds against the rest."""
-    chances = np.exp(scores - scores.max(axis=0)).T * priors + 1e-12
+    priors = priors.clip(1e-12, 1 - 1e-12)
+    chances = np.exp(scores - scores.max(axis=0)).T * priors + 1e-300
     rest = chances @ (1 - np.eye(len(priors))) + 1e-300
-    start = 0 if with_prior else np.log(priors + 1e-12) - np.log(1 - priors + 1e-12)
+    start = 0 if with_prior else np.log(priors / (1 - priors))
     odds: Floats = (np.log(chances / rest) - start).T
     return odds
 
