@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from numbers import Real
 from typing import Any, ClassVar, Literal, NamedTuple
@@ -211,6 +211,10 @@ class Estimate(ABC):
     @abstractmethod
     def picture(self, j: int) -> Picture:
         """What `fit.plot` draws."""
+
+    def picture_with(self, j: int, columns: Collection[Hashable]) -> Picture:
+        """Sure to have these `columns`, where a very wide term's picture leaves some out."""
+        return self.picture(j)
 
     def held_out(self, table: Table, groups: Groups) -> Floats:
         """How each training row's scores change, classes by rows, when that row is left out.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NoReturn
@@ -240,7 +240,16 @@ class JointEstimate(Estimate):
         return [whole]
 
     def picture(self, j: int) -> Picture:
-        shown = self.used & ((np.cumsum(self.used) <= _SHOWN_COLUMNS) | (not self.scatter.rooted))
+        return self.picture_with(j, ())
+
+    def picture_with(self, j: int, columns: Collection[Hashable]) -> Picture:
+        shown = self.used.copy()
+        if self.scatter.rooted:
+            # The whole matrix may be vast, so keep the columns whose classes lie furthest apart.
+            within = np.where(shown, sum(own.variances() for own in self.covariances), np.inf)
+            apart = self.means[self.context.present].var(axis=0) / within
+            shown[np.argsort(-apart, kind="stable")[_SHOWN_COLUMNS:]] = False
+            shown |= self.used & np.array([name in columns for name in self.coding.names])
         matrices = self._by_class([own.only(shown).matrix() for own in self.covariances])
         return Normals([self.coding.names[j] for j in where(shown)], self.means[:, shown], matrices)
 

@@ -163,3 +163,14 @@ def test_an_explanation_names_the_rows_values():
     assert want < set(rows_of(nb.plot_explanation(fit, row).axes[0]))
     figure = nb.plot_explanation(nb.tan("y ~ f + g", varied()), row)
     assert "g = low | f = q" in rows_of(figure.axes[0])
+
+
+@pytest.mark.parametrize("options", [None, {"gamma": 0.5, "lambda_": 0.5}])
+def test_a_discriminant_of_very_many_columns_draws_the_strongest_or_any_named(options):
+    y, x = np.arange(40) % 2, pd.DataFrame(np.random.default_rng(0).normal(size=(40, 600)))
+    x[[550, 420]] += np.outer(y, [6, 4])
+    fit = nb.rda(x, y, **options) if options else nb.lda(x, y)
+    first = fit.plot().axes[0]
+    assert (first.get_xlabel(), first.get_ylabel()) == ("550", "420")
+    weakest = fit.means.diff().iloc[1].abs().idxmin()
+    assert fit.plot([weakest, 599]).axes[0].get_xlabel() == str(weakest)

@@ -126,7 +126,7 @@ def partimat(
     ----------
     formula, data
         As for `naive_bayes`; the data must be in memory. The first six predictors are drawn.
-    method : {"naive_bayes", "lda", "qda"}
+    method : {"naive_bayes", "auto_bayes", "tan", "lda", "qda", "rda"}
         The classifier, or its name; "naiveBayes" is accepted too. klaR's default is "lda".
     cells : int
         The number of grid cells along each axis.

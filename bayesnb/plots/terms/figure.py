@@ -83,7 +83,7 @@ def _in_full(term: FittedTerm, model: Model) -> tuple[list[Subject], str]:
     if not isinstance(picture, Normals) or picture.n_panels() <= SHOWN_PANELS:
         return list(_panels(term, picture)), ""
     pairs = islice(_panels(term, _strongest_axes_first(picture, model)), SHOWN_PANELS)
-    return list(pairs), f"Pairs of the strongest columns, {SHOWN_PANELS} of {picture.n_panels():,}"
+    return list(pairs), f"{SHOWN_PANELS} pairs of the strongest columns"
 
 
 def _strongest_axes_first(normals: Normals, model: Model) -> Normals:
@@ -95,18 +95,23 @@ def _named(model: Model, terms: Labels) -> tuple[list[Subject], str]:
     """Where one term spans all the columns, `terms` chooses among those."""
     if model.spec.method.terms(model.spec) is not None:
         (term,) = model.terms.values()
-        if isinstance(whole := term.picture(), Normals):
-            axes = list(map(whole.names.index, _chosen(terms, whole.names)))
+        wanted = _listed(terms, term.columns)
+        if isinstance(whole := term.estimate.picture_with(term.position, wanted), Normals):
+            axes = list(map(whole.names.index, _chosen(wanted, whole.names)))
             return list(_panels(term, whole.only(axes))), ""
     each = [_in_full(model.terms[name], model) for name in _chosen(terms, list(model.terms))]
     return [x for subjects, _ in each for x in subjects], ". ".join(x for _, x in each if x)
 
 
-def _chosen(terms: Any, known: Sequence[Hashable]) -> list[Hashable]:
+def _listed(terms: Any, known: Sequence[Hashable]) -> list[Hashable]:
     is_one = not pd.api.types.is_list_like(terms) or (isinstance(terms, tuple) and terms in known)
     if isinstance(terms, pd.DataFrame):
         raise TypeError("plot takes the names of terms first. Pass the rows as data=.")
-    chosen = [terms] if is_one else list(terms)
+    return [terms] if is_one else list(terms)
+
+
+def _chosen(terms: Labels, known: Sequence[Hashable]) -> list[Hashable]:
+    chosen = _listed(terms, known)
     if not chosen:
         raise ValueError("terms is empty. Name a term or more, or leave it out.")
     for name in set(chosen).difference(known):
