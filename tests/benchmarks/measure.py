@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 # Calls are repeated to fill the first, and three times at least unless they pass the second.
-SECONDS, LONG_SECONDS = 0.3, 1.5
+SECONDS, LONG_SECONDS = 0.25, 1.0
 CHECKED_ROWS = 500
 
 

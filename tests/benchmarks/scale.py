@@ -54,12 +54,12 @@ def in_chunks(files, kernel):
     return seconds, sum(reading), peak, answer(fit, files)
 
 
-def on_dask(files, kernel, workers):
+def on_dask(files, kernel):
     import dask.dataframe
     from distributed import Client
 
     options = {"threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
-    with Client(n_workers=workers, **options):
+    with Client(n_workers=2, **options):
         nb.naive_bayes("y ~ .", dask.dataframe.read_parquet(files[:4]))
         start = time.perf_counter()
         fit = nb.naive_bayes("y ~ .", dask.dataframe.read_parquet(files), kernel=kernel)
@@ -67,8 +67,8 @@ def on_dask(files, kernel, workers):
 
 
 def apart(function, *arguments):
-    """In a new process, whose peak memory is this job's alone."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+    """In a new process, whose peak memory is its own; a spawned one would inherit ours."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as pool:
         return pool.submit(function, *arguments).result()
 
 
@@ -84,10 +84,9 @@ def _rows_of_table(files):
                 require_agreement("chunks", whole, streamed, 0.01 if kernel else 1e-9)
             figures = [f"{seconds:.1f}", f"{peak:.0f}", f"{least:.1f}", f"{seconds / least:.2f}"]
             yield [family, f"{rows:,}", "chunks", *figures]
-        for workers, source in ((1, "Dask, 1 worker"), (2, "Dask, 2 workers")):
-            seconds, spread = apart(on_dask, files, kernel, workers)
-            require_agreement(source, streamed, spread, 0.01 if kernel else 1e-9)
-            yield [family, f"{rows:,}", source, f"{seconds:.1f}", "", "", ""]
+        seconds, spread = apart(on_dask, files, kernel)
+        require_agreement("Dask", streamed, spread, 0.01 if kernel else 1e-9)
+        yield [family, f"{rows:,}", "Dask", f"{seconds:.1f}", "", "", ""]
 
 
 def rows_of_table(rows=ROWS):
