@@ -5,6 +5,7 @@ A picture is whatever ``figure`` holds where its page shows it, so it cannot dri
 
 import contextlib
 import doctest
+import os
 import re
 from pathlib import Path
 
@@ -28,7 +29,9 @@ def draw(page, folder):
 
 def executed_tour():
     notebook = nbformat.read(FOLDER / "tour.ipynb", as_version=4)
-    return NotebookClient(notebook, record_timing=False).execute()
+    # Any other backend would leave the pictures out.
+    inline = os.environ | {"MPLBACKEND": "module://matplotlib_inline.backend_inline"}
+    return NotebookClient(notebook, record_timing=False).execute(env=inline)
 
 
 if __name__ == "__main__":
