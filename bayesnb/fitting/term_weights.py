@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -97,28 +97,31 @@ class _Problem:
         residual.reshape(-1)[self.own] -= 1
         residual *= self.cases.astype(residual.dtype)
         offsets = np.where(np.isfinite(self.log_prior), residual.sum(axis=1), 0)
-        slope = np.concatenate([self.flat @ residual.reshape(-1), offsets])
+        slope: Floats = np.concatenate([self.flat @ residual.reshape(-1), offsets])
         return slope + self.lasso + self.ridge * point
 
     def hessian(self, terms: Ints, posterior: Evidence) -> Floats:
         """For these terms and the offsets: the covariance of evidence under the posterior."""
-        size = len(terms) + self.n_classes
-        total = np.zeros((size, size))
-        identity = np.eye(self.n_classes, dtype=posterior.dtype)[:, :, None]
-        step = max(256, _BLOCK_CELLS // (size * self.n_classes))
+        n = len(terms)
+        total = np.zeros((n + self.n_classes, n + self.n_classes))
+        step = max(256, _BLOCK_CELLS // ((n + 1) * self.n_classes))
         for first in range(0, posterior.shape[1], step):
             rows = slice(first, first + step)
-            p, cases = posterior[:, rows], self.cases[rows].astype(posterior.dtype)
-            block = np.empty((size, *p.shape), p.dtype)
-            block[: len(terms)], block[len(terms) :] = self.evidence[terms, :, rows], identity
+            p, block = posterior[:, rows], self.evidence[terms, :, rows]
+            mass = p * self.cases[rows].astype(p.dtype)
             if self.n_classes == 2:
-                spread = block[:, 1] - block[:, 0]
-                spread *= np.sqrt(p[0] * p[1] * cases)
+                spread, variance = block[:, 1] - block[:, 0], mass[0] * p[1]
+                total[:n, n:] += np.outer(spread @ variance, [-1, 1])
+                spread *= np.sqrt(variance)
             else:
                 block -= np.einsum("tkn,kn->tn", block, p)[:, None]
-                block *= np.sqrt(p * cases)
-                spread = block.reshape(size, -1)
-            total += spread @ spread.T
+                total[:n, n:] += np.einsum("tkn,kn->tk", block, mass)
+                block *= np.sqrt(mass)
+                spread = block.reshape(n, p.size)
+            total[:n, :n] += spread @ spread.T
+            between = (mass @ p.T).astype(np.float64)
+            total[n:, n:] += np.diag(between.sum(axis=1)) - between
+        total[n:, :n] = total[:n, n:].T
         return total
 
 
@@ -180,13 +183,13 @@ def _quasi_newton(
         return loss, problem.gradient(scaled / scale, posterior) / scale
 
     lowest = np.where(np.arange(len(point)) < problem.n_terms, 0, -np.inf)
-    options = {"maxiter": 300, "ftol": 1e-8, "gtol": tolerance}
-    found = minimize(
+    options: Any = {"maxiter": 300, "ftol": 1e-8, "gtol": tolerance}
+    found: Any = minimize(
         objective,
         point * scale,
         jac=True,
         method="L-BFGS-B",
-        bounds=Bounds(lowest),
+        bounds=Bounds(lowest, np.inf),
         options=options,
     )
     return found.x / scale, *problem.loss(found.x / scale)

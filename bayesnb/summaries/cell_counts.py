@@ -42,7 +42,7 @@ class CellCounts(Summary):
         return np.array([self.cells.sum()])
 
     def is_sound(self, n_classes: int, n_columns: int) -> bool:
-        return (
+        return bool(
             self.outside.shape == self.counts.shape[:1] == (n_classes,)
             and min(self.counts.min(initial=0), self.outside.min()) >= 0
             and (self.tally is None or self.tally.is_sound(n_classes, n_columns))
