@@ -52,4 +52,4 @@ def machine():
     parts += [f"{name} {version(name)}" for name in _PACKAGES]
     if rscript():
         parts.append(subprocess.check_output([rscript(), "-e", _R_VERSIONS], text=True))
-    return textwrap.fill("; ".join(parts) + ".", 100)
+    return textwrap.fill("; ".join(parts) + ".", 100, break_on_hyphens=False)

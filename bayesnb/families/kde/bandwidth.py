@@ -72,7 +72,7 @@ def thumb_without(name: str, points: Points, x: Floats, removed: Floats, sd: Flo
     )
     first, third = low + (high - low) * np.maximum(ranks - whole, 0)
     spread = np.minimum(sd, (third - first) / normal_iqr)
-    return constant * np.where(spread > 0, spread, sd) * n**-0.2  # type: ignore[no-any-return]
+    return constant * np.where(spread > 0, spread, sd) * n**-0.2
 
 
 class _Pairs:

@@ -74,12 +74,13 @@ class KernelSums:
             own = -(distances**2 + log(2 * pi)) / 2 - np.log(bandwidths)
         else:
             own = np.log(self.kernel.height(distances) / bandwidths)
+        kept: Floats = np.where(left > 1e-9 * removed, left, 0)
+        own_part: Floats = own + np.log(kept)
+        logs: Floats = np.logaddexp(others, own_part)
         # A condensed point may weigh less than the row that it is nearest to.
-        logs = np.where(
-            left < -1e-9 * removed,
-            others + np.log1p(left * np.exp(own - others)),
-            np.logaddexp(others, own + np.log(np.where(left > 1e-9 * removed, left, 0))),
-        )
+        short = left < -1e-9 * removed
+        lacking: Floats = left * np.exp(own - others)
+        logs[short] = others[short] + np.log1p(lacking[short])
         result = np.empty(len(order))
         result[order] = (logs - np.log1p(-removed))[is_first.cumsum() - 1]
         return result
