@@ -1,6 +1,5 @@
 import numpy as np
 import pandas as pd
-import polars as pl
 import pytest
 from scipy import sparse
 from sklearn.ensemble import AdaBoostClassifier
@@ -13,6 +12,7 @@ from sklearn.utils.estimator_checks import (
 
 import bayesnb as nb
 from bayesnb.sklearn import BayesClassifier
+from tests.data.test_other_frames import polars
 from tests.support import close, mixed
 
 DATA = mixed(300)
@@ -31,7 +31,7 @@ def test_column_names_are_checked_as_scikit_learn_does():
 
 
 @pytest.mark.filterwarnings("ignore:.*complete rows:bayesnb.BayesnbWarning")
-@pytest.mark.parametrize("holder", [pd.DataFrame, pl.from_pandas])
+@pytest.mark.parametrize("holder", [pd.DataFrame, polars])
 @pytest.mark.parametrize("formula", [None, "~ x + log(z) + f"])
 @pytest.mark.parametrize(
     ("method", "options"),

@@ -130,7 +130,7 @@ def test_nothing_handed_out_can_change_a_fit(spec):
     data = varied()
     fit = pickle.loads(pickle.dumps(spec.fit(data)))
     before = repr(fit), fit.predict(data, "raw")
-    tables = fit.tables.values() if isinstance(fit, nb.NaiveBayesFit) else [fit.means]
+    tables = fit.tables.values() if hasattr(fit, "tables") else [fit.means]
     for part in [fit.apriori, fit.counts, fit.predict(data, "raw"), *tables]:
         if isinstance(part, pd.Series | pd.DataFrame):
             part.iloc[:] = 0

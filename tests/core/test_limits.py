@@ -11,7 +11,7 @@ PAST_A_LIMIT = [
     ("nb.naive_bayes('y ~ ' + '(' * 100_000 + 'x' + ')' * 100_000, d)", "nesting"),
     ("nb.naive_bayes('y ~ ' + 'log(' * 51 + 'x' + ')' * 51, d)", "nesting"),
     ("nb.naive_bayes('y ~ I(' + '-' * 1500 + 'x)', d)", "one term"),
-    ("nb.naive_bayes('y ~ ' + ':'.join(f'(a{i} + b{i})' for i in range(40)), d)", "terms"),
+    ("nb.naive_bayes('y ~ ' + ':'.join(f'(I(x+{k})+I(i+{k}))' for k in range(40)), d)", "terms"),
     ("nb.naive_bayes('i ~ x', d)", "classes"),
     ("nb.naive_bayes('y ~ a:b', d)", "levels in 'a:b'"),
     ("nb.naive_bayes('y ~ cut(x, 1e12)', d)", "bins"),
