@@ -100,7 +100,7 @@ class binned(Family):
 
     def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> Tally | Values:
         if self.needs_earlier_pass:
-            return _values(table.numbers(names), groups, by_class=self.bins == "mdl")
+            return _values(table.numbers(names), groups, by_class=isinstance(self.bins, str))
         levels = self._levels
         columns = _codes(table.numbers(names), self.edges[1:-1])
         counts = tuple(count_levels(codes, len(levels), groups) for codes in columns)
@@ -124,8 +124,10 @@ def _values(numbers: Numbers, groups: Groups, by_class: bool) -> Values:
         members = [order[runs.get(k, slice(0))] for k in range(groups.n_classes)]
 
     def of_column(j: int) -> tuple[Points, ...]:
-        points = Points(numbers.read(EVERY, slice(j, j + 1)).values[0], groups.weights)
-        return tuple(x[~np.isnan(x.values)] for x in map(points.__getitem__, members))
+        block = numbers.read(EVERY, slice(j, j + 1))
+        points = Points(block.values[0], groups.weights)
+        every = map(points.__getitem__, members)
+        return tuple(every if block.missing is None else (x[~np.isnan(x.values)] for x in every))
 
     columns = parallel.run(of_column, range(len(numbers.names)), numbers.cells)
     return Values(by_class, tuple(columns))

@@ -85,9 +85,8 @@ class _ConditionalEstimate(Estimate):
             counts = np.where(counts.any(axis=2, keepdims=True), counts, counts[:, :1])
         totals = np.broadcast_to(counts.sum(axis=2, keepdims=True), counts.shape)
         self._probabilities = (counts + laplace) / (totals + laplace * counts.shape[2])
-        logs, _ = log_cells(
-            *(x.reshape(len(x), -1) for x in (self._probabilities, totals)), context
-        )
+        flat = len(counts), -1
+        logs, _ = log_cells(self._probabilities.reshape(flat), totals.reshape(flat), context)
         self._logs = np.zeros(tally.counts.shape)
         self._logs[:, :, 1:] = logs.reshape(counts.shape)
         self._unseen = ~alone.any(axis=0) & (not laplace)
@@ -99,7 +98,7 @@ class _ConditionalEstimate(Estimate):
         # The parent's own term reports its unknown levels.
         parent, unseen = family.parent.as_factor(table, given), ~tally.counts.any(axis=(0, 2))[1:]
         beside = matched_codes(parent, given, tally.parent, unseen, Notes())
-        logs, width = self._logs.reshape(len(self._logs), -1), self._logs.shape[2]
+        logs, width = self._logs.reshape(len(self._logs), -1), len(tally.child) + 1
 
         def score(rows: slice) -> Floats:
             return logs.take(
@@ -111,7 +110,7 @@ class _ConditionalEstimate(Estimate):
     def parameters(self, j: int) -> Parameters:
         """The columns are the parent's levels, and within each the child's."""
         levels = [self._tally.parent.index(), self._tally.child.index()]
-        columns = pd.MultiIndex.from_product(levels, names=self.context.names[::-1])
+        columns = pd.MultiIndex.from_product(levels, names=list(self.context.names[::-1]))
         return Parameters(self._probabilities[:, 1:].reshape(len(self._logs), -1), columns, True)
 
     def uncertainty(self, level: float) -> Sequence[Floats]:

@@ -27,7 +27,7 @@ def quantile_edges(points: Points, bins: int, symmetric: bool = False) -> list[f
     edges = [values[heaps], _between(values[below - 1], values[below])]
     for run, count in zip(runs, _shared([x.total() for x in runs], bins - len(heaps)), strict=True):
         shares = np.arange(1, count) / count
-        inner = _even_edges(run, shares) if symmetric else run.quantiles(shares)
+        inner = _even_edges(run, shares) if symmetric else run.quantiles(shares, in_order=True)
         edges.append(inner[inner < run.values[-1]])
     every = np.unique(np.concatenate(edges))
     return list(map(float, every[every < values[-1]]))
@@ -40,13 +40,14 @@ def _between(low: Floats, high: Floats) -> Floats:
 
 def _heaps(masses: Floats, bins: int) -> Ints:
     """Each heap that is set aside leaves less to a bin, so that lighter values may fill one."""
-    is_heap = np.zeros(len(masses), dtype=bool)
-    while not is_heap.all():
-        share = masses[~is_heap].sum() / max(bins - int(is_heap.sum()), 1)
-        if not (found := ~is_heap & (masses >= share * (1 - 1e-12))).any():
+    heaps: Ints = np.zeros(0, np.intp)
+    total = masses.sum()
+    while len(heaps) < min(len(masses), bins):
+        share = (total - masses[heaps].sum()) / (bins - len(heaps))
+        if len(found := np.flatnonzero(masses >= share * (1 - 1e-9))) <= len(heaps):
             break
-        is_heap |= found
-    return np.flatnonzero(is_heap)
+        heaps = found
+    return heaps
 
 
 def _shared(masses: Sequence[float], bins: int) -> Ints:
@@ -71,7 +72,8 @@ def _even_edges(run: Points, shares: Floats) -> Floats:
     pairs = np.clip([after - 1, after], 0, len(gaps) - 1)
     distance, outwards = np.abs(gaps[pairs] - ranks), np.abs(gaps[pairs] - total / 2)
     outwards[distance > distance.min(axis=0) + slack] = np.inf
-    return run.values.take(pairs[outwards <= outwards.min(axis=0) + slack])
+    nearest: Ints = pairs[outwards <= outwards.min(axis=0) + slack]
+    return run.values[nearest]
 
 
 def mdl_edges(by_class: Sequence[Points]) -> list[float]:

@@ -72,11 +72,12 @@ class Points:
         masses -= starts
         return masses
 
-    def quantiles(self, probabilities: Sequence[float] | Floats) -> Floats:
+    def quantiles(self, probabilities: Sequence[float] | Floats, in_order: bool = False) -> Floats:
         """R's type 7 quantiles of the values, each repeated by its weight."""
         ranks = max(self.total() - 1, 0) * np.asarray(probabilities)
         whole = np.floor(ranks + 1e-9)
-        low, high = self._at_ranks(np.concatenate([whole, whole + 1])).reshape(2, -1)
+        find = self._at_ordered_ranks if in_order else self._at_ranks
+        low, high = find(np.concatenate([whole, whole + 1])).reshape(2, -1)
         between: Floats = low + (high - low) * np.maximum(ranks - whole, 0)
         return between
 
@@ -84,9 +85,13 @@ class Points:
         points = self
         if len(self) > _SORT_UP_TO:
             points, ranks = self._near(ranks)
-        ordered = points.sorted()
-        found = np.cumsum(ordered.masses()).searchsorted(ranks, "right")
-        return ordered.values.take(found, mode="clip")
+        return points.sorted()._at_ordered_ranks(ranks)
+
+    def _at_ordered_ranks(self, ranks: Floats) -> Floats:
+        found = (
+            ranks if self.weights is None else self.weights.cumsum().searchsorted(ranks, "right")
+        )
+        return self.values.take(found.astype(np.intp), mode="clip")
 
     def _near(self, ranks: Floats) -> tuple[Points, Floats]:
         """The few points around `ranks`, found without sorting, and the ranks among those."""
