@@ -27,6 +27,7 @@ from bayesnb.core.types import (
     Where,
 )
 from bayesnb.data.cluster import by_partition
+from bayesnb.data.table import Table
 from bayesnb.families.joint import joint
 from bayesnb.fitting.options import either, naming_our_spellings
 from bayesnb.fitting.train import train
@@ -181,7 +182,12 @@ class LdaFit(DiscriminantFit):
              LD1  LD2
         0 -8.062 -0.3
         """
-        table, notes = self._model.read(newdata), Notes()
+        table = self._model.read(newdata)
+        scores = self._scores(table)
+        return pd.DataFrame(scores, table.index.view(), _numbered(scores.shape[1]))
+
+    def _scores(self, table: Table) -> Floats:
+        notes = Notes()
         coding, (centre, directions, _) = self._estimate.coding, self._discriminants()
         axes = coding.open(table, notes)
         scores = np.empty((table.n_rows, directions.shape[1]))
@@ -193,7 +199,7 @@ class LdaFit(DiscriminantFit):
             fill, parallel.slices(table.n_rows, axes.block_rows), table.n_rows * axes.width
         )
         notes.emit()
-        return pd.DataFrame(scores, table.index.view(), _numbered(scores.shape[1]))
+        return scores
 
     def plot_scores(self, data: Frame, labels: Column | None = None, *, ax: Where = None) -> Figure:
         """Draw the complete rows of `data` on the first two discriminants, as MASS's plot does.
@@ -212,7 +218,7 @@ class LdaFit(DiscriminantFit):
         from bayesnb.plots.scores import plot_scores
 
         drawn = rows_to_draw(self._model, data, labels)
-        scores = self.scores(drawn.table).to_numpy()
+        scores = self._scores(drawn.table)
         complete = ~np.isnan(scores).any(axis=1) & bool(scores.size)
         shares = np.asarray(self.proportion_of_trace)
         return plot_scores(scores[complete], shares, drawn.where(complete), self.counts.index, ax)

@@ -123,7 +123,8 @@ class Block:
 
     def dot(self, coefficients: Floats, cells: Floats | Mask) -> Floats:
         """Classes by rows, from `coefficients` (columns by classes) and a value for each cell."""
-        return coefficients[self.strip].T @ cells.astype(np.float64, copy=False)
+        products: Floats = coefficients[self.strip].T @ cells.astype(np.float64, copy=False)
+        return products
 
     def sums(self, cells: Floats | Mask, groups: Groups) -> Floats:
         """Weighted sums, classes by columns, of a value for each cell."""

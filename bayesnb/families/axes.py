@@ -58,4 +58,5 @@ class Axes:
     def seen(self, missing: Mask) -> Floats:
         """How many cells of each column are not missing."""
         counts = np.append((~missing).sum(axis=1), 0)[self._starts[:-1]]
-        return np.where(np.diff(self._starts) > 0, counts, 0.0)
+        seen: Floats = np.where(np.diff(self._starts) > 0, counts, 0.0)
+        return seen

@@ -72,7 +72,7 @@ class _BernoulliEstimate(CountEstimate):
             x.absent[at].T + x.slopes[at].T * cells.values  # type: ignore[index]
             for x, at in ((new, slice(None)), (self, cells.columns))
         )
-        return np.where(is_gone, 0, after + doubt) - before  # type: ignore[no-any-return]
+        return np.where(is_gone, 0, after + doubt) - before
 
     def parameters(self, j: int) -> Parameters:
         return Parameters(np.column_stack([p[:, j] for p in self._chances]), [0, 1], True)

@@ -5,13 +5,14 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from bayesnb.core.arrays import Floats, Mask
 from bayesnb.core.errors import DataError, Notes, show
 from bayesnb.data.checks.misreads import quoted
+from bayesnb.data.columns import Kind
 from bayesnb.data.numbers import Block, Numbers
 from bayesnb.data.table import Table
 from bayesnb.families.base import Context, Family, Items, Smoothed
@@ -25,7 +26,7 @@ from bayesnb.summaries.sums import Sums
 class CountFamily(Smoothed, Family):
     """It takes columns of counts, sparse ones too, or the words of a text."""
 
-    kinds = ("number", "words")
+    kinds: ClassVar[tuple[Kind, ...]] = ("number", "words")
     has_empty_cells = True
 
     def cells(self, block: Block) -> Floats:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import cached_property, reduce
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -129,7 +129,8 @@ class FactorEstimate(Estimate):
             name, labels = show(self.context.names[j]), levels.labels
             self.context.notes.add(UNSEEN, *(f"{show(labels[i])} in {name}" for i in codes[lost]))
             changes[:, rows[lost]] -= self._logs[j][codes[lost] + 1].T
-            rows, codes, own, weights = (x[~lost] for x in (rows, codes, own, weights))
+            rows, codes, own, weights = rows[~lost], codes[~lost], own[~lost], weights[~lost]
+            affected: list[tuple[Ints | int, Floats, Any]]
             affected = [(own, counts[own, codes], counts.sum(axis=1)[own])]
             affected += [(k, pooled[codes], pooled.sum()) for k in where(self._borrowed[:, j])]
             for k, cell, total in affected:

@@ -53,7 +53,7 @@ class Coding:
 
     def predictors(self, columns: Mask | Ints) -> list[Hashable]:
         """The formula's terms behind some columns."""
-        variables = (self._variables[j] for j in np.unique(self._owners[columns]))
+        variables = (self._variables[j] for j in np.unique(self._owners[columns]).tolist())
         return list(dict.fromkeys(self._origins.get(name, name) for name in variables))
 
     def coded(self, values: Floats) -> Floats:
@@ -90,4 +90,4 @@ def _polynomials(n_levels: int) -> Floats:
     """Orthonormal polynomials of degree 1 and up, by evenly spaced levels."""
     powers = np.polynomial.legendre.legvander(np.linspace(-1, 1, n_levels), n_levels - 1)
     basis, triangle = np.linalg.qr(powers)
-    return (basis * np.copysign(1, np.diag(triangle))).T[1:]  # type: ignore[no-any-return]
+    return (basis * np.copysign(1, np.diag(triangle))).T[1:]

@@ -101,7 +101,7 @@ def sum_changes(
 
     def of_zeros(row: int) -> Floats:
         rows = np.full(width, row)
-        return change(Cells(rows, np.arange(width), np.zeros(width), groups[rows])).sum(axis=1)  # type: ignore[no-any-return]
+        return change(Cells(rows, np.arange(width), np.zeros(width), groups[rows])).sum(axis=1)
 
     parallel.run(add_cells, parallel.slices(numbers.n_rows, size), numbers.cells * n_classes)
     if zeros_matter:

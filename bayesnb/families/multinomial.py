@@ -74,7 +74,7 @@ class MultinomialEstimate(CountEstimate):
 
     @cached_property
     def _tokens(self) -> Floats:
-        return self._sums.total.sum(axis=1, keepdims=True)  # type: ignore[no-any-return]
+        return self._sums.total.sum(axis=1, keepdims=True)
 
     def _change(self, cells: Cells, is_gone: Mask) -> Floats:
         before = self._sums.total[:, cells.columns]
@@ -84,7 +84,8 @@ class MultinomialEstimate(CountEstimate):
         width = len(self.slopes) - cells.by_row(is_gone)
         logs = self._shares(*left, width, quiet(self.context))[1] + 0 * tokens.sum(axis=0)
         after = np.where(is_gone, 0, self._sign * logs)
-        return (after - self.slopes[cells.columns].T) * cells.values
+        change: Floats = (after - self.slopes[cells.columns].T) * cells.values
+        return change
 
     # Without the multinomial coefficient, which all classes share.
     evidence = Estimate.evidence

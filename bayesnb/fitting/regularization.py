@@ -55,7 +55,7 @@ def choose(
             "rda could not choose its parameters: in some fold, each choice left a covariance "
             "matrix singular. Give both gamma and lambda_, with gamma above 0."
         )
-    best_lambda, best_gamma = np.unravel_index(np.nanargmin(loss), loss.shape)
+    best_lambda, best_gamma = map(int, np.unravel_index(np.nanargmin(loss), loss.shape))
     return float(gammas[best_gamma]), float(lambdas[best_lambda])
 
 

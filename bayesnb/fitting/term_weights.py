@@ -38,7 +38,7 @@ def fit_term_weights(
     case_weights: Floats | None,
     log_prior: Floats,
     *,
-    lasso: float | Floats = 1.0,
+    lasso: float | NDArray[np.floating] = 1.0,
     ridge: float | Floats = 1.0,
     start: Weighing | None = None,
     tolerance: float = 1e-3,
@@ -67,7 +67,7 @@ class _Problem:
         codes: Ints,
         case_weights: Floats | None,
         log_prior: Floats,
-        lasso: float | Floats,
+        lasso: float | NDArray[np.floating],
         ridge: float | Floats,
     ) -> None:
         self.n_terms, self.n_classes, n_rows = evidence.shape
@@ -98,7 +98,8 @@ class _Problem:
         residual *= self.cases.astype(residual.dtype)
         offsets = np.where(np.isfinite(self.log_prior), residual.sum(axis=1), 0)
         slope: Floats = np.concatenate([self.flat @ residual.reshape(-1), offsets])
-        return slope + self.lasso + self.ridge * point
+        penalised: Floats = slope + self.lasso + self.ridge * point
+        return penalised
 
     def hessian(self, terms: Ints, posterior: Evidence) -> Floats:
         """For these terms and the offsets: the covariance of evidence under the posterior."""

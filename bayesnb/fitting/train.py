@@ -50,7 +50,10 @@ def fit_spec(spec: Spec, source: Source, notes: Notes) -> Model:
 
 
 def summarize(spec: Spec, source: Source) -> TrainingSummary:
-    return source.reduce(partial(summarize_rows, spec), partial(merge_summaries, spec))
+    summary: TrainingSummary = source.reduce(
+        partial(summarize_rows, spec), partial(merge_summaries, spec)
+    )
+    return summary
 
 
 def prepare(

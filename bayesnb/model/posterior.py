@@ -65,7 +65,7 @@ def best_classes(model: Model, table: Table, notes: Notes) -> Ints:
 def first_best(below_best: Floats) -> Ints:
     # The largest of descending ranks is argmax without its slow pass across the classes.
     ranks = np.arange(len(below_best), 0, -1, dtype=np.int16)[:, None]
-    return len(below_best) - ((below_best >= -_TIE) * ranks).max(axis=0)  # type: ignore[no-any-return]
+    return len(below_best) - ((below_best >= -_TIE) * ranks).max(axis=0)
 
 
 def _below_best(model: Model, table: Table, rows: slice, scores: Floats) -> Floats:

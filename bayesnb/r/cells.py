@@ -59,7 +59,7 @@ def laid_out(
     labels = [own.index() for own in levels]
     axes = [pd.CategoricalIndex(x, x, name=name) for x, name in zip(labels, names, strict=True)]
     if as_frame:
-        return pd.DataFrame(cells, *axes)
+        return pd.DataFrame(cells, axes[0], axes[1])
     index: pd.Index = axes[0]
     if len(axes) > 1:
         codes = np.indices(cells.T.shape).reshape(len(axes), cells.size)[::-1]

@@ -155,7 +155,8 @@ def prop_table(x: Counts, margin: int | str | Sequence[int | str] | None = None)
     within = [] if margin is None else [factors[at] for at in find_margins(margin, names)]
     totals = count_cells(within, values)[tuple(f.codes for f in within)] if within else values.sum()
     totals = np.broadcast_to(np.where(totals == 0, np.nan, totals), values.shape)
-    shares: Counts = x.astype(float) / totals.reshape(x.shape)
+    divisors: Any = totals.reshape(x.shape)
+    shares: Counts = x.astype(float) / divisors
     return shares
 
 
@@ -185,8 +186,10 @@ def addmargins(
     """
     factors, names, values = read_cells(A)
     label = "Sum" if FUN is sum else getattr(FUN, "__name__", "Margin")
-    cells, levels = count_cells(factors, values), [factor.levels for factor in factors]
-    for at in range(len(names)) if margin is None else find_margins(margin, names):
+    cells = count_cells(factors, values)
+    levels: list[Levels] = [factor.levels for factor in factors]
+    margins: Sequence[int] = range(len(names)) if margin is None else find_margins(margin, names)
+    for at in margins:
         if label in levels[at].labels:
             raise DataError(f"The table has a level called {show(label)} already.")
         cells = np.concatenate([cells, np.expand_dims(np.apply_along_axis(FUN, at, cells), at)], at)

@@ -63,7 +63,7 @@ class ArraySummary(Summary):
         return type(self)(*(field[:, j : j + 1] for field in vars(self).values()))
 
     def observed(self) -> Floats:
-        return self.count.sum(axis=0)  # type: ignore[no-any-return]
+        return self.count.sum(axis=0)
 
     def is_sound(self, n_classes: int, n_columns: int) -> bool:
         return all(
@@ -82,4 +82,5 @@ def gather(array: np.ndarray[Any, Any], *positions: Ints) -> np.ndarray[Any, Any
     """Pick `positions` along each leading axis, with zeros at -1."""
     padded = np.zeros([size + 1 for size in array.shape], dtype=array.dtype)
     padded[tuple(map(slice, array.shape))] = array
-    return padded[np.ix_(*positions)]
+    picked: np.ndarray[Any, Any] = padded[np.ix_(*positions)]
+    return picked

@@ -41,7 +41,8 @@ class Groups:
             order = self.codes.argsort(kind="stable")
             self.sorted_weights = None if self.weights is None else self.weights.take(order)
             self._order = order
-        return cells.take(self._order, axis=-1)
+        ordered: np.ndarray[Any, Any] = cells.take(self._order, axis=-1)
+        return ordered
 
     def runs(self) -> list[tuple[int, slice]]:
         """Each class that has rows, and where they are once sorted."""

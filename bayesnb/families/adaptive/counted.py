@@ -64,12 +64,12 @@ class Counted(Adaptive):
 def class_shares(counts: Floats) -> Floats:
     """A column of each class's share of `counts`, classes by cells; none is 0."""
     totals = counts.sum(axis=1, keepdims=True) + 0.5
-    return totals / totals.sum()  # type: ignore[no-any-return]
+    return totals / totals.sum()
 
 
 def bounded(evidence: Floats, most: float = MOST_AGAINST) -> Floats:
     """Classes by anything: relative to the best class, and no further below it than `most`."""
-    return np.maximum(evidence - evidence.max(axis=0), -most)  # type: ignore[no-any-return]
+    return np.maximum(evidence - evidence.max(axis=0), -most)
 
 
 class CellEstimate(Estimate):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -162,7 +163,7 @@ class _DensityEstimate(Estimate):
         first, second = np.triu_indices(len(names), 1)
         correlations = matrices[:, first, second] / spreads[:, first] / spreads[:, second]
         columns = [f"{kind}({name})" for kind in ("centre", "spread") for name in names]
-        columns += [f"cor({names[a]}, {names[b]})" for a, b in zip(first, second, strict=True)]
+        columns += [f"cor({a}, {b})" for a, b in combinations(names, 2)]
         return Parameters(np.hstack([centres, spreads, correlations]), columns)
 
     def picture(self, j: int) -> Picture:

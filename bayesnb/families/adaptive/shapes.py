@@ -45,17 +45,16 @@ class Partial(NamedTuple):
 
     def table(self, summary: CellCounts, context: Context) -> Floats:
         """Present classes by the summary's cells."""
-        table = np.zeros(np.add(summary.cells.shape, 1))
-        classes, cells = (
-            context.classes.exact_positions(self.classes),
-            np.arange(table.shape[1] - 1),
-        )
+        n_classes, n_cells = summary.cells.shape
+        table = np.zeros((n_classes + 1, n_cells + 1))
+        classes = context.classes.exact_positions(self.classes)
+        cells: Ints = np.arange(n_cells)
         for _, known, _ in summary.factors():
             cells = known.positions(self.labels)
         table[np.ix_(classes, cells)] = self.values
         for k in np.setdiff1d(np.flatnonzero(context.present), classes).tolist():
             context.notes.add(_NEW_CLASS, show(context.classes.labels[k]))
-        return table[:-1, :-1][context.present]  # type: ignore[no-any-return]
+        return table[:-1, :-1][context.present]
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ class Piece(NamedTuple):
 
 def mid_ranks(sizes: Floats) -> Floats:
     """The share of rows below the middle of each cell."""
-    return (sizes.cumsum() - sizes / 2) / (sizes.sum() or 1)  # type: ignore[no-any-return]
+    return (sizes.cumsum() - sizes / 2) / (sizes.sum() or 1)
 
 
 def presence(counts: Floats, missing: Floats) -> Floats:
@@ -60,7 +60,8 @@ def shrunken(
 
 def standard_scores(centres: Floats, sizes: Floats, most: float = MOST_SDS) -> Floats:
     """With a mean of 0 and an sd of 1, once they are held within `most` sds."""
-    shares, z = sizes / (sizes.sum() or 1), (centres - centres[0]) / (np.ptp(centres) or 1)
+    shares = sizes / (sizes.sum() or 1)
+    z: Floats = (centres - centres[0]) / (np.ptp(centres) or 1)
     for limit in most, np.inf:
         z -= shares @ z
         z = np.clip(z / (np.sqrt(shares @ z**2) or 1), -limit, limit)

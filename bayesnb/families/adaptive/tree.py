@@ -79,7 +79,7 @@ class tree(Counted):
         """The node where each row ends, from `codes`, columns by rows."""
         columns, moves, paths = self._layout
         rows, starts = np.arange(codes.shape[1]), columns * codes.shape[1]
-        nodes = moves[0].take(codes[columns[0]])
+        nodes: Ints = moves[0].take(codes[columns[0]])
         for _ in paths[1:]:
             nodes = moves.take(nodes * moves.shape[1] + codes.take(starts.take(nodes) + rows))
         return nodes

@@ -123,7 +123,8 @@ class KernelEstimate(NumericEstimate):
 
         changes = np.zeros((groups.n_classes, table.n_rows))
         if self._used:
-            changes[self.context.present] = parallel.fold(change, self._used, numbers.cells, np.add)
+            total = parallel.fold(change, self._used, numbers.cells, lambda a, b: a + b)
+            changes[self.context.present] = total
         return changes
 
     def parameters(self, j: int) -> Parameters:

@@ -64,7 +64,7 @@ class Keeper(NamedTuple):
 
         def column(j: int) -> tuple[Sample, ...]:
             own = zip(samples.columns[j], count[j], squares[j], due[j], strict=True)
-            return tuple([self.settled(*x, room) if now else x[0] for *x, now in own])
+            return tuple([self.settled(x, n, ss, room) if now else x for x, n, ss, now in own])
 
         cells = sum(len(x) for column in samples.columns for x in column)
         return Samples(samples.moments, tuple(parallel.run(column, range(len(due)), cells)))

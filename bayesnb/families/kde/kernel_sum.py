@@ -86,9 +86,11 @@ class KernelSums:
         return result
 
     def _nearest(self, x: Floats, after: Ints, first: Ints, last: Ints) -> Ints:
-        after = np.minimum(np.maximum(after, first), last)
-        before = np.minimum(np.maximum(after - 1, first), after)
-        return np.where(x - self.values[before] < self.values[after] - x, before, after)
+        after = _within(after, first, last)
+        before = _within(after - 1, first, after)
+        is_before = x - self.values[before] < self.values[after] - x
+        nearest: Ints = np.where(is_before, before, after)
+        return nearest
 
     def _between(self, which: Ints, x: Floats, bandwidths: Floats, low: Ints, high: Ints) -> Floats:
         """The log of each x's sum over the points from `low` up to `high`."""
@@ -100,11 +102,12 @@ class KernelSums:
             found = np.empty(targets.shape, dtype=np.intp)
             for span, run in runs:
                 found[..., run] = self.values[span].searchsorted(targets[..., run])
-            return np.minimum(np.maximum(found + starts, low), high)
+            return _within(found + starts, low, high)
 
         if self.kernel.shape is not None:
             radius = self.kernel.reach * bandwidths
-            first, stop = positions(np.array([x - radius, np.nextafter(x + radius, inf)]))
+            beyond = np.nextafter(x + radius, inf)
+            first, stop = positions(np.array([x - radius, beyond]))
             logs: Floats = np.log(self._sums(x, bandwidths, first, stop, None) / bandwidths)
             return logs
         nearest = self._nearest(x, positions(x), low, high - 1)
@@ -153,3 +156,8 @@ def _reflected(points: Points, bandwidth: float, bounds: tuple[float, float]) ->
         near = points[np.abs(points.values - end) < 10 * bandwidth]
         images.append(Points(2 * end - near.values, near.masses()))
     return Points.joined(images).distinct()
+
+
+def _within(positions: Ints, low: Ints, high: Ints) -> Ints:
+    raised: Ints = np.maximum(positions, low)
+    return np.minimum(raised, high)

@@ -51,7 +51,8 @@ class Lookup:
         most = np.minimum(_FEWEST_PAGES + sums.sizes // _POINTS_PER_PAGE, _MOST_PAGES)
         pages = np.minimum(np.ceil((high - low) / page), most)
         medians = sums.values[sums.shares.cumsum().searchsorted(self._halves())]
-        origins = np.maximum(np.minimum(medians - pages // 2 * page, high - pages * page), low)
+        origins: Floats = np.minimum(medians - pages // 2 * page, high - pages * page)
+        origins = np.maximum(origins, low)
         # Where floats are too coarse to tell nodes apart, a table is nothing but its ends.
         is_coarse = self._steps < 1e4 * np.spacing(np.abs(origins) + pages * page)
         self._scales = np.where(is_coarse, 0, 1 / self._steps)
@@ -59,7 +60,7 @@ class Lookup:
 
     def _halves(self) -> Floats:
         totals = np.add.reduceat(self._sums.shares, self._sums.starts)
-        return totals.cumsum() - totals * (0.5 + 1e-7)  # type: ignore[no-any-return]
+        return totals.cumsum() - totals * (0.5 + 1e-7)
 
     def _convolve(self, pages: Ints) -> None:
         sums = self._sums
@@ -91,8 +92,11 @@ class Lookup:
         slopes[pages] = (rises[1:-2] + rises[2:-1]).reshape(-1, PAGE)
         bends = rises[1:] - rises[:-1]
         curvatures[pages] = bends[1:-1].reshape(-1, PAGE)
-        changes = np.abs(np.subtract(bends[1:], bends[:-1], out=rises[2:]), out=rises[2:])
-        worst = np.maximum(changes[1:], changes[:-1], out=bends[2:])
+        changes: Floats = rises[2:]
+        np.subtract(bends[1:], bends[:-1], out=changes)
+        np.abs(changes, out=changes)
+        worst: Floats = bends[2:]
+        np.maximum(changes[1:], changes[:-1], out=worst)
         tolerance = _SMOOTH if self._sums.kernel.shape is None else _CORNERED
         np.copyto(heights, 0, where=~(worst <= tolerance / 2))
         levels[pages] = heights.reshape(-1, PAGE)

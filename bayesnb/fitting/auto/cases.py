@@ -89,7 +89,7 @@ class Cases:
         """
         tables = np.zeros((2, len(own), own.shape[1] + 1), np.float32)
         tables[:, :, :-1] = np.maximum((own, other) - other.max(axis=0), -MOST_AGAINST)
-        evidence = tables[1].take(cells, axis=1)
+        evidence: Evidence = tables[1].take(cells, axis=1)
         evidence.put(self._at_own_class, tables[0].take(self.codes * tables.shape[2] + cells))
         return evidence
 
@@ -101,7 +101,7 @@ class Cases:
         """The share of each case that is in each fold. Its repeats are dealt in turn."""
         places = np.random.default_rng(seed).permutation(len(self))
         turns = (np.arange(count)[:, None] + places) % count
-        return np.ceil((self.repeats - turns) / count) / self.repeats  # type: ignore[no-any-return]
+        return np.ceil((self.repeats - turns) / count) / self.repeats
 
 
 def distinct_cases(rows: Rows, kinds: Mapping[Hashable, Kind], most: int) -> Cases:
@@ -110,6 +110,7 @@ def distinct_cases(rows: Rows, kinds: Mapping[Hashable, Kind], most: int) -> Cas
     columns, keys = [_ranks(rows.table, name, kind) for name, kind in kinds.items()], classes
     for ranks in columns:
         keys = _mixed(_mixed(keys) + ranks)
+    repeats: Ints | Floats
     _, first, group, repeats = np.unique(keys, True, True, True)
     # Unlike those keys, the order must not depend on that of the columns.
     classes, rarity = _mixed(classes[first]), np.zeros(len(first))
@@ -142,7 +143,8 @@ def _ranks(table: Table, name: Hashable, kind: Kind) -> NDArray[np.uint32]:
         values = np.diff(sums[texts.starts]) + texts.missing
     else:
         return _label_ranks(table.factors([name])[0])
-    return np.unique(values, return_inverse=True)[1].astype(np.uint32)
+    ranks: NDArray[np.uint32] = np.unique(values, return_inverse=True)[1].astype(np.uint32)
+    return ranks
 
 
 def _label_ranks(factor: Factor) -> NDArray[np.uint32]:

@@ -49,7 +49,7 @@ class Predictor:
 
     @cached_property
     def sizes(self) -> Floats:
-        return self.counts[:, :-1].sum(axis=0)  # type: ignore[no-any-return]
+        return self.counts[:, :-1].sum(axis=0)
 
     @cached_property
     def n_values(self) -> int:
@@ -157,7 +157,7 @@ def _fine_starts(sizes: Floats, breaks: Ints) -> Ints:
 
 def _log_likelihood(counts: Floats) -> Floats:
     """Of each cell's classes under its own proportions."""
-    return x_log_x(counts).sum(axis=0) - x_log_x(counts.sum(axis=0))  # type: ignore[no-any-return]
+    return x_log_x(counts).sum(axis=0) - x_log_x(counts.sum(axis=0))
 
 
 def _information(counts: Floats) -> float:

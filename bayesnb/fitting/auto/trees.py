@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Hashable
 from dataclasses import replace
 from itertools import count
+from typing import Any
 
 import numpy as np
 
@@ -69,7 +70,7 @@ class TreeSearch:
             if splits := self._grown(rows, np.ascontiguousarray(values.T), pool.noise):
                 family = tree(tuple(self._cells), splits, unit=cases.unit)
                 nodes, rows = family.descend(self._codes), np.flatnonzero(held)
-                removed = cases.indicators[:, rows] * cases.own[rows]
+                removed: Any = cases.indicators[:, rows] * cases.own[rows]
                 logs = family.evidence(cases.count(nodes, family.n_cells), nodes[rows], removed)
                 evidence[:, rows] += held[rows] * logs
                 grown[family] += 1
@@ -111,14 +112,15 @@ class TreeSearch:
 
         places = self._places.take(rows, axis=0) * np.int32(n_nodes) + nodes[:, None]
         starts = np.arange(0, places.size + 1, places.shape[1], dtype=np.int32)
-        shape = self._starts[-1] * n_nodes, len(rows)
-        sums = csc_array((np.ones(places.size), places.ravel(), starts), shape) @ slopes
+        shape = int(self._starts[-1]) * n_nodes, len(rows)
+        members: Any = csc_array((np.ones(places.size), places.ravel(), starts), shape)
+        sums: Floats = members @ slopes
         half = slopes.shape[1] // 2
         below = np.zeros((self._starts[-1] + 1, 2 * half, n_nodes))
         sums.reshape(-1, n_nodes, 2 * half).transpose(0, 2, 1).cumsum(axis=0, out=below[1:])
 
         def fit(sums: Floats) -> Floats:
-            return (sums[:, :half] ** 2 / (sums[:, half:] + 1)).sum(axis=1)  # type: ignore[no-any-return]
+            return (sums[:, :half] ** 2 / (sums[:, half:] + 1)).sum(axis=1)
 
         columns, lows, highs = self._runs.T
         whole = below[self._starts[1:] - 1] - below[self._starts[:-1]]
