@@ -95,9 +95,10 @@ class FactorEstimate(Estimate):
         codes, strips = self.codes(table, notes), self._strips
 
         def look_up(strip: _Strip, rows: slice) -> Floats:
-            found = strip.strides @ np.array([x[rows] for x in codes[strip.columns]], np.float64)
+            cells = [x[rows] for x in codes[strip.columns]]
+            found: Floats = strip.strides @ np.array(cells, np.float64)
             found += strip.offsets
-            return strip.table.take(found.astype(np.intp), axis=0).sum(axis=0)  # type: ignore[no-any-return]
+            return strip.table.take(found.astype(np.intp), axis=0).sum(axis=0)
 
         def score(rows: slice) -> Floats:
             return reduce(np.add, (look_up(strip, rows) for strip in strips)).T

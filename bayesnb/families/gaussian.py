@@ -115,8 +115,11 @@ class NormalEstimate(NumericEstimate):
         """-z^2 / 2 for a column whose classes lie too far apart for the matrix product."""
         z: Floats = x - self.spreads.mean[:, j, None]
         z *= self._precision[:, j, None]
+        np.square(z, out=z)
         # fmax turns a missing value's NaN into 0.
-        return np.multiply(np.fmax(np.square(z, out=z), 0, out=z), -0.5, out=z)
+        np.fmax(z, 0, out=z)
+        z *= -0.5
+        return z
 
     def held_out(self, table: Table, groups: Groups) -> Floats:
         if self._coupled:

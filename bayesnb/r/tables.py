@@ -189,10 +189,12 @@ def addmargins(
     cells = count_cells(factors, values)
     levels: list[Levels] = [factor.levels for factor in factors]
     margins: Sequence[int] = range(len(names)) if margin is None else find_margins(margin, names)
+    at: int
     for at in margins:
         if label in levels[at].labels:
             raise DataError(f"The table has a level called {show(label)} already.")
-        cells = np.concatenate([cells, np.expand_dims(np.apply_along_axis(FUN, at, cells), at)], at)
+        totals = np.apply_along_axis(FUN, at, cells)
+        cells = np.concatenate([cells, np.expand_dims(totals, at)], at)
         levels[at] = Levels((*levels[at].labels, label), "declared")
     as_frame = isinstance(A, pd.DataFrame) and len(names) == 2
     return laid_out(cells, levels, names, as_frame)  # type: ignore[no-any-return]
