@@ -9,7 +9,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from functools import cache, reduce
 from typing import Any, TypeVar
 
@@ -23,6 +23,8 @@ BLOCK_CELLS = 1 << 18
 _WORTH_THREADS = 1 << 18
 # Tasks smaller than this spend their time in Python, where threads only wait for each other.
 _WORTH_A_THREAD = 1 << 14
+# From this many, a product would wake BLAS's threads, which can take milliseconds.
+_WAKES_BLAS = 1 << 16
 _RUNS = 16
 _this_thread = threading.local()
 _changing_blas = threading.Lock()
@@ -45,8 +47,12 @@ def run(task: Callable[[Item], Result], items: Sequence[Item], cells: int) -> li
             return task(item)
 
     is_small = cells < max(_WORTH_THREADS, len(items) * _WORTH_A_THREAD)
-    if len(items) < 2 or is_small or getattr(_this_thread, "alone", False):
+    if cells < _WAKES_BLAS or getattr(_this_thread, "alone", False):
         with np.errstate(all="ignore"):
+            return list(map(task, items))
+    if len(items) < 2 or is_small:
+        # One large item may start threads of its own.
+        with np.errstate(all="ignore"), alone() if is_small else nullcontext():
             return list(map(task, items))
     threads = min(_allowed_threads(), len(items))
     with alone():
