@@ -50,6 +50,7 @@ def run(task: Callable[[Item], Result], items: Sequence[Item], cells: int) -> li
     if cells < _WAKES_BLAS or getattr(_this_thread, "alone", False):
         with np.errstate(all="ignore"):
             return list(map(task, items))
+    _reuse_blocks()
     if len(items) < 2 or is_small:
         # One large item may start threads of its own.
         with np.errstate(all="ignore"), alone() if is_small else nullcontext():
@@ -98,6 +99,16 @@ def alone() -> Iterator[None]:
         _this_thread.alone = before
         with _changing_blas:
             limiters.close()
+
+
+@cache
+def _reuse_blocks() -> None:
+    """Free one array larger than a block's work, untouched and so at no cost.
+
+    glibc keeps freed memory only up to twice the largest piece that it has been given back. Until
+    then it returns each block to the system, and paging the next one in takes longer than its sums.
+    """
+    np.empty(4 * BLOCK_CELLS)
 
 
 @cache
