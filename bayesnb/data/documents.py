@@ -79,4 +79,5 @@ def starts_of(lengths: Ints) -> Ints:
 def spans(firsts: Ints, lengths: Ints) -> Ints:
     """The positions in runs that have these `firsts` and `lengths`."""
     starts = starts_of(lengths)
-    return np.arange(starts[-1]) + (firsts - starts[:-1]).repeat(lengths)
+    positions: Ints = np.arange(starts[-1]) + (firsts - starts[:-1]).repeat(lengths)
+    return positions

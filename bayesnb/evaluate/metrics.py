@@ -41,7 +41,7 @@ class Predictions(NamedTuple):
         return Predictions(self.posterior.take(rows, 1), self.predicted.take(rows), actual, weights)
 
     def masses(self) -> Floats:
-        return (self.actual.codes >= 0) * (1.0 if self.weights is None else self.weights)
+        return np.where(self.actual.codes >= 0, 1.0 if self.weights is None else self.weights, 0.0)
 
     def counts(self) -> Floats:
         """Predicted by actual."""

@@ -90,4 +90,4 @@ def _polynomials(n_levels: int) -> Floats:
     """Orthonormal polynomials of degree 1 and up, by evenly spaced levels."""
     powers = np.polynomial.legendre.legvander(np.linspace(-1, 1, n_levels), n_levels - 1)
     basis, triangle = np.linalg.qr(powers)
-    return (basis * np.copysign(1, np.diag(triangle))).T[1:]
+    return np.asarray(basis * np.copysign(1, np.diag(triangle)), np.float64).T[1:]

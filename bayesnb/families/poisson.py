@@ -79,7 +79,8 @@ class _PoissonEstimate(NumericEstimate):
             sums, doubt = cells.without(self._sums)
             new, at = _PoissonEstimate(sums, quiet(self.context), self._laplace), cells.columns
             slopes, rates = new._log_rate - self._log_rate[at], new._scored - self._scored[at]
-            return slopes.T * cells.values - rates.T + doubt
+            changes: Floats = slopes.T * cells.values - rates.T + doubt
+            return changes
 
         return sum_changes(table.numbers(self.context.names), groups, change)
 

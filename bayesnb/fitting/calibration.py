@@ -63,7 +63,7 @@ def calibrated(spec: Spec, source: Source) -> Spec:
 
 def _above_chance(evidence: Evidence, groups: Groups, prior: Floats) -> Floats:
     """How far each term on its own favours the true classes, in standard errors."""
-    weights, rows = groups.weights, np.arange(len(groups.codes))
+    weights, rows = groups.row_weights(), np.arange(len(groups.codes))
 
     def of(term: Evidence) -> float:
         centred = term - prior.astype(term.dtype) @ term

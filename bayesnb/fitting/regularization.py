@@ -107,4 +107,5 @@ def _scores(blend: Covariance, gaps: Floats, gammas: Floats, n_columns: int) -> 
     volumes = np.log(variances).sum(axis=1, keepdims=True)
     if beyond := n_columns - len(sizes):
         volumes += beyond * np.log(ridges)
-    return -(volumes + (1 / variances) @ (directions.T @ gaps) ** 2) / 2  # type: ignore[no-any-return]
+    log_densities: Floats = -(volumes + (1 / variances) @ (directions.T @ gaps) ** 2) / 2
+    return log_densities

@@ -111,7 +111,8 @@ class _Problem:
             p, block = posterior[:, rows], self.evidence[terms, :, rows]
             mass = p * self.cases[rows].astype(p.dtype)
             if self.n_classes == 2:
-                spread, variance = block[:, 1] - block[:, 0], mass[0] * p[1]
+                spread: Evidence = block[:, 1] - block[:, 0]
+                variance = mass[0] * p[1]
                 total[:n, n:] += np.outer(spread @ variance, [-1, 1])
                 spread *= np.sqrt(variance)
             else:

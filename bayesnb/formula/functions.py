@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 from collections.abc import Callable
 from functools import reduce
 from typing import Any
@@ -28,7 +29,7 @@ def numbers(value: Value) -> Floats:
 
 def flags(truth: Any, *operands: Floats) -> Factor:
     """A comparison's outcome, missing wherever an operand is."""
-    missing = reduce(np.logical_or, map(np.isnan, operands), np.False_)
+    missing = reduce(operator.or_, map(np.isnan, operands), np.zeros((), bool))
     return Factor(np.where(missing, -1, truth).astype(np.int8), FLAG_LEVELS)
 
 

@@ -105,7 +105,7 @@ def _alike(data: bytes, firsts: Ints, sizes: Ints) -> tuple[Ints | slice, Ints |
     met = np.flatnonzero(example >= 0)
     examples = example[met]
     example[met] = np.arange(len(met))
-    return examples, example.take(codes)
+    return examples, np.asarray(example.take(codes))
 
 
 def with_phrases(

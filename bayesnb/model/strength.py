@@ -60,7 +60,8 @@ def cell_strengths(
     ratio = np.exp(weight * evidence)
     ratio /= (prior * ratio).sum(axis=0)
     moved = (prior * ratio * np.log(ratio + 1e-300)).sum(axis=0)
-    return np.maximum(moved, 0) * shares / shares.sum()  # type: ignore[no-any-return]
+    parts: Floats = np.maximum(moved, 0) * shares / shares.sum()
+    return parts
 
 
 def _cells(picture: Picture, priors: Floats, possible: Mask) -> tuple[Floats, Floats]:

@@ -41,7 +41,8 @@ class DrawnRows(NamedTuple):
         return float(np.average(wrong, weights=self.weights))
 
     def misclassified(self, model: Model, notes: Notes) -> Mask:
-        return posterior.best_classes(model, self.table, notes) != self.actual
+        wrong: Mask = posterior.best_classes(model, self.table, notes) != self.actual
+        return wrong
 
     def left_out(self) -> list[str]:
         count = self.given - len(self.actual)

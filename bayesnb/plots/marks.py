@@ -109,7 +109,8 @@ def point_areas(rows: Ints, weights: Floats | None) -> Floats:
     areas = np.full(len(rows), np.clip(360 / np.sqrt(len(rows)), 8, 28))
     if weights is None or not np.ptp(weights):
         return areas
-    return np.multiply(areas, np.maximum(8 * weights[rows] / weights.max(), 0.25))
+    scaled: Floats = np.multiply(areas, np.maximum(8 * weights[rows] / weights.max(), 0.25))
+    return scaled
 
 
 def about_points(count: int, weights: Floats | None, most: int = SHOWN_POINTS) -> list[str]:

@@ -44,8 +44,12 @@ def _sizes(axis: Axis, texts: Sequence[str]) -> Floats:
     """The room along the axis that each label takes, in points."""
     font = _font(axis)
     if not _is_across(axis):
-        return np.array([x.count("\n") + 1 for x in texts]) * _LINE * font.get_size_in_points()
-    return np.array([width_of(x, font) for x in texts]) + _GAP * font.get_size_in_points()
+        heights: Floats = (
+            np.array([x.count("\n") + 1 for x in texts]) * _LINE * font.get_size_in_points()
+        )
+        return heights
+    widths: Floats = np.array([width_of(x, font) for x in texts]) + _GAP * font.get_size_in_points()
+    return widths
 
 
 class _RoundNumbers(MaxNLocator):

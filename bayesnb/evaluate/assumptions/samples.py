@@ -75,4 +75,5 @@ def _draw(rows: Ints, weights: Floats | None, limit: int, random: np.random.Gene
     rows = random.permutation(rows)
     reach = np.cumsum(np.ones(len(rows)) if weights is None else weights[rows])
     size = max(1, round(min(reach[-1], limit)))
-    return np.sort(rows[reach.searchsorted((np.arange(size) + 0.5) * reach[-1] / size)])
+    drawn: Ints = np.sort(rows[reach.searchsorted((np.arange(size) + 0.5) * reach[-1] / size)])
+    return drawn

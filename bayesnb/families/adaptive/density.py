@@ -121,7 +121,8 @@ class _DensityEstimate(Estimate):
             classes = zip(self._means[:, known], matrices, strict=True)
             logs = [student(*distances(scores, *own), len(scores)) for own in classes]
             total += piece.share * bounded(np.array(logs), MOST_AGAINST)
-        return total - np.log(self._count @ np.exp(total) / self._count.sum())  # type: ignore[no-any-return]
+        evidence: Floats = total - np.log(self._count @ np.exp(total) / self._count.sum())
+        return evidence
 
     def scorer(self, table: Table, notes: Notes) -> Scorer:
         numbers, classes = table.numbers(self.context.names), np.flatnonzero(self.context.present)

@@ -133,7 +133,8 @@ class Lookup:
         rise += slopes.take(nodes, mode="wrap")
         rise *= places
         out += rise
-        return void
+        unread: Ints = void
+        return unread
 
     def log_densities(self, first: int, x: Floats) -> Floats:
         """Columns by classes by rows, from column `first` on, for finite `x` inside the bounds."""
@@ -150,7 +151,7 @@ class Lookup:
             nearest = np.rint(places, out=result[part])
             places -= nearest
             nodes = nearest.astype(np.intp)
-            nodes += firsts
+            np.add(nodes, firsts, out=nodes)
             void = self._read(nodes, places, result[part])
             missed.append((void + part.start * count * n_rows, nodes.take(void), places.take(void)))
         void, nodes, places = map(np.concatenate, zip(*missed, strict=True))

@@ -51,7 +51,8 @@ class Cases:
 
     @cached_property
     def indicators(self) -> Evidence:
-        return (np.arange(self.n_classes)[:, None] == self.codes).astype(np.float32)
+        is_own: Evidence = (np.arange(self.n_classes)[:, None] == self.codes).astype(np.float32)
+        return is_own
 
     @cached_property
     def totals(self) -> Floats:
@@ -116,8 +117,8 @@ def distinct_cases(rows: Rows, kinds: Mapping[Hashable, Kind], most: int) -> Cas
     classes, rarity = _mixed(classes[first]), np.zeros(len(first))
     places = classes.copy()
     for ranks in (x[first] for x in columns):
-        cells = _mixed(classes + ranks)
-        places += _mixed(cells + cells.sum())
+        cells = _mixed(np.asarray(classes + ranks, np.uint64))
+        places += _mixed(np.asarray(cells + cells.sum(), np.uint64))
         rarity -= np.log(np.bincount(ranks) / len(first) + 1e-300)[ranks]
     weights = np.bincount(group, rows.weights).astype(np.float64)
     if rows.weights is None or not (rows.weights % 1).any():

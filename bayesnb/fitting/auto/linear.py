@@ -16,6 +16,7 @@ from bayesnb.fitting.auto.cases import Cases
 from bayesnb.fitting.auto.pool import Candidate, Shares
 from bayesnb.fitting.auto.predictors import Predictor
 from bayesnb.fitting.auto.screening import Ranking
+from bayesnb.fitting.term_weights import Evidence
 
 _RIDGES = (0.003, 0.3)
 _MOST_AXES = 400
@@ -88,7 +89,7 @@ def _discriminants(
         yield Candidate((), cases.compared(evidence), shares=Shares(tables, left))
 
 
-def _held_out(cases: Cases, means: Floats, deviations: Floats, precisions: Floats) -> Floats:
+def _held_out(cases: Cases, means: Floats, deviations: Evidence, precisions: Floats) -> Floats:
     """Leaving a row out changes the matrix by one outer product: Sherman and Morrison's case."""
     own, stretch = (cases.codes, np.arange(len(cases))), 1 / cases.rest_of_class
     lost = cases.own * stretch / cases.totals.sum()
@@ -100,4 +101,5 @@ def _held_out(cases: Cases, means: Floats, deviations: Floats, precisions: Float
     squares = 2 * across - leverage + apart.take(cases.codes, axis=1)
     across[own] *= stretch
     squares[own] *= stretch**2
-    return (squares + lost * across**2 / np.maximum(1 - lost * leverage, 1e-6)) / -2  # type: ignore[no-any-return]
+    evidence: Floats = (squares + lost * across**2 / np.maximum(1 - lost * leverage, 1e-6)) / -2
+    return evidence

@@ -81,7 +81,10 @@ class PairSearch:
         cells = np.outer(self._widths, self._widths).astype(np.float32)
         # Wilson and Hilferty: the cube root of a chi-square is nearly normal.
         variance = 2 / (9 * cells * (n_classes - 1))
-        return (np.cbrt(statistics / cells / len(classes)) - 1 + variance) / np.sqrt(variance)
+        scores: Evidence = (np.cbrt(statistics / cells / len(classes)) - 1 + variance) / np.sqrt(
+            variance
+        )
+        return scores
 
     def _candidate(self, i: int, j: int) -> Candidate:
         cases, first, second = self._cases, self._coarse[i], self._coarse[j]

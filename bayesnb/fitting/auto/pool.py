@@ -93,7 +93,7 @@ class Pool(NamedTuple):
         centred = evidence - (evidence * posterior).sum(axis=0)
         slope = (centred * cases.indicators).sum(axis=0) @ cases.weights
         curvature = (posterior * centred**2).sum(axis=0) @ cases.weights
-        return float(max(slope, 0) ** 2 / (2 * curvature + 2))
+        return float(max(float(slope), 0) ** 2 / (2 * curvature + 2))
 
     def trying(self, more: Iterable[Candidate], price: float) -> Pool:
         """With these only if they take `price` nats off the loss, since each is more to read."""

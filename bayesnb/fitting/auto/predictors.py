@@ -118,7 +118,7 @@ def read_predictor(cases: Cases, name: Hashable, kind: Kind) -> Predictor:
     if kind != "number":
         (factor,) = table.factors([name])
         size = len(factor.levels)
-        codes = factor.codes.astype(np.int32) % (size + 1)
+        codes: Ints = factor.codes.astype(np.int32) % (size + 1)
         counts, centres = cases.count(codes, size + 1), np.arange(size, dtype=np.float64)
         return Predictor(name, codes, counts, centres, centres[:0], none, factor.levels)
     distinct, codes = np.unique(table.numbers([name]).read().values[0], return_inverse=True)

@@ -42,7 +42,7 @@ def ranked(predictors: Sequence[Predictor], gains: Floats) -> Ranking:
     from scipy.special import chdtrc
 
     # Many gain nothing, and their order must not be left to that of the columns.
-    order = np.lexsort(([-round(x.information, 6) for x in predictors], -gains.round(2)))
+    order = np.lexsort(np.array([[-round(x.information, 6) for x in predictors], -gains.round(2)]))
     strongest = [predictors[j] for j in order.tolist()]
     # Leaving each row out costs about one nat. Each gain is the best of a few, hence the double.
     chances = 2 * chdtrc(1, 2 * (gains[order] + 1))

@@ -65,7 +65,7 @@ def _recurrence(points: Points, degree: int) -> tuple[Floats, Floats]:
     links: list[float] = []
     while True:
         following = values * basis[-1]
-        centres.append(mean + following @ basis[-1])
+        centres.append(mean + float(following @ basis[-1]))
         for earlier in basis * 2:
             following -= (following @ earlier) * earlier
         size = float(np.linalg.norm(following))

@@ -84,7 +84,8 @@ class Plane:
             self._held,
         )
         at = np.where(inside, np.cumsum(inside) - 1, -1)[codes]
-        return Verdicts(*(np.concatenate([values, [-1]])[at] for values in found))
+        padded: list[Any] = [np.concatenate([values, [-1]]) for values in found]
+        return Verdicts(*(values[at] for values in padded))
 
     def _points(self, centres: list[Floats]) -> tuple[Floats, Floats]:
         return crossed(*(axis.snapped(at) for axis, at in zip(self._axes, centres, strict=True)))

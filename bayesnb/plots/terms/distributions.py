@@ -47,7 +47,7 @@ def _heights(panel: Panel, table: pd.DataFrame) -> Floats:
 
 def _cells_in_order(panel: Panel, side: Side, heights: Floats, seen: Floats | None) -> None:
     """Bins, or many ordered levels, side by side at one width."""
-    edges, heights = np.arange(len(side.labels) + 1) - 0.5, panel.scaled(heights)
+    edges, heights = np.arange(len(side.labels) + 1, dtype=np.float64) - 0.5, panel.scaled(heights)
     if seen is not None:
         draw_histograms(panel, edges, np.nan_to_num(panel.scaled(seen)))
     marks.outlines(panel.ax, panel.classes, edges, heights, filled=seen is None)

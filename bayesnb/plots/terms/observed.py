@@ -98,9 +98,9 @@ class Observed:
         if len(distinct) > 1 and (step := np.diff(distinct).min()) > width / 20:
             width = step * (1 if whole and high - low < 60 * step else max(round(width / step), 1))
             low = distinct[0] - step / 2 + width * np.floor((low - distinct[0] + step / 2) / width)
-        edges = low + width * np.arange(int((high - low) / width) + 2)
+        edges: Floats = low + width * np.arange(int((high - low) / width) + 2, dtype=np.float64)
         counts = self.counts(interval_codes(values, edges, right=False), len(edges) + 1)
-        return edges, shares(counts)[:, 1:-1] / width
+        return edges, shares(counts)[:, 1:-1] / float(width)
 
 
 def _unsmoothed(family: Family) -> Family:
