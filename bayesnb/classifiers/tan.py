@@ -55,7 +55,7 @@ class Tan(Method):
         rows = bounded_sample(spec, source, size // 5 if source.in_pieces else size)
         if not rows.table.n_rows:
             return spec
-        kinds = dict(zip(variables, rows.table.kinds(variables), strict=True))
+        kinds = rows.table.kinds_by_name(variables)
         terms = {term.name: term for term in spec.terms(kinds)}
         # Any other term, such as a joint(), stands beside the tree.
         nodes = [(name, x) for name, term in terms.items() if (x := discrete(term.family))]

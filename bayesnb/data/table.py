@@ -158,6 +158,9 @@ class Table(ABC):
             x or column_kind(self.column(name), name) for x, name in zip(told, names, strict=True)
         ]
 
+    def kinds_by_name(self, names: Sequence[Hashable]) -> dict[Hashable, Kind]:
+        return dict(zip(names, self.kinds(names), strict=True))
+
     def numbers(self, names: Sequence[Hashable]) -> Numbers:
         source = self._source(self.positions(names)) if self._is_stored(names) else None
         selected = self._selected

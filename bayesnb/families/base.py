@@ -100,7 +100,7 @@ class Family(ABC):
 class Context:
     """What an estimate knows besides its summary.
 
-    `names` are its columns, then the `n_given` that they are conditional on. `term` names the one
+    `names` are its columns, then any that they are conditional on. `term` names the one
     term of a family that spans columns. Any other's `weights` has one for each term, if not all 1.
     `origins` has the formula's term for each column of a linear model's product or polynomial.
     """
@@ -112,7 +112,6 @@ class Context:
     notes: Notes
     threshold: float | None = None
     term: Hashable = None
-    n_given: int = 0
     weights: Floats | None = None
     origins: Mapping[Hashable, str] = field(default_factory=dict)
 

@@ -39,7 +39,7 @@ def calibrated(spec: Spec, source: Source) -> Spec:
     if not rows.table.n_rows:
         return spec
     variables, classes = spec.formula.variables, rows.labels.levels
-    terms = spec.terms(dict(zip(variables, rows.table.kinds(variables), strict=True)))
+    terms = spec.terms(rows.table.kinds_by_name(variables))
     terms = tuple(
         x if x.family.has_empty_cells else x._replace(limit=_LIMIT * len(x.columns)) for x in terms
     )

@@ -17,6 +17,7 @@ from bayesnb.data.sources import Memory, Rows, Source
 from bayesnb.fitting.selection import training_rows
 from bayesnb.model.spec import Spec
 from bayesnb.summaries.base import gather
+from bayesnb.summaries.groups import Groups
 
 
 class _Drawn(NamedTuple):
@@ -54,7 +55,7 @@ def bounded_sample(spec: Spec, source: Source, size: int) -> Rows:
 
 
 def _sizes(labels: Factor) -> Floats:
-    return np.bincount(labels.codes, minlength=len(labels.levels)).astype(np.float64)
+    return Groups(labels.codes, None, len(labels.levels)).totals()
 
 
 def _rates(met: Floats, size: int) -> Floats:

@@ -10,12 +10,11 @@ from bayesnb.model.term import Term
 
 
 class Batch(NamedTuple):
-    """`terms` are names. `columns` ends with the `n_given` that a lone term is conditional on."""
+    """`terms` are names. `columns` ends with any that a lone term is conditional on."""
 
     family: Family
     terms: tuple[Hashable, ...]
     columns: tuple[Hashable, ...]
-    n_given: int = 0
 
     @property
     def key(self) -> Hashable:
@@ -30,17 +29,15 @@ def batches_of(terms: Iterable[Term]) -> list[Batch]:
     for term in terms:
         if term.family.spans_columns:
             groups[term.family, term.name] = [term]
-        elif id(term.family) in by_identity:
-            by_identity[id(term.family)].append(term)
-        else:
+            continue
+        if id(term.family) not in by_identity:
             by_identity[id(term.family)] = groups.setdefault(term.family, [])
-            by_identity[id(term.family)].append(term)
+        by_identity[id(term.family)].append(term)
     return [
         Batch(
             group[0].family,
             tuple([term.name for term in group]),
             tuple([column for term in group for column in term.columns]) + group[0].given,
-            len(group[0].given),
         )
         for group in groups.values()
     ]

@@ -41,9 +41,13 @@ class Model:
             each = np.array([weights.get(name, 1.0) for name in batch.terms]) if weights else None
             alone, response = batch.family.spans_columns, spec.formula.response_name
             context = Context(
-                *(batch.columns, self.classes, self.present, response, notes, threshold),
+                batch.columns,
+                self.classes,
+                self.present,
+                response,
+                notes,
+                threshold,
                 term=batch.terms[0],
-                n_given=batch.n_given,
                 weights=None if alone else each,
                 origins=spec.formula.origins,
             )

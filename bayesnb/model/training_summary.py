@@ -45,7 +45,7 @@ class TrainingSummary:
         """Of rows that train; for an `earlier_pass`, of only the terms that need one."""
         table, classes, variables = rows.table, rows.labels.levels, spec.formula.variables
         groups = Groups(rows.labels.codes, rows.weights, len(classes))
-        kinds = dict(zip(variables, table.kinds(variables), strict=True)) if table.n_rows else {}
+        kinds = table.kinds_by_name(variables) if table.n_rows else {}
         with np.errstate(all="ignore"):
             parts = tuple(
                 Part(batch, batch.family.summarize(table, batch.columns, groups))

@@ -49,7 +49,7 @@ def searched(spec: Spec, source: Source, pairs: bool) -> Spec:
     rows = bounded_sample(spec, source, min(_SAMPLE_ROWS, _SAMPLE_CELLS // len(variables)))
     if not rows.table.n_rows:
         return spec
-    kinds = dict(zip(variables, rows.table.kinds(variables), strict=True))
+    kinds = rows.table.kinds_by_name(variables)
     written = {x.name: x for x in spec.terms(kinds) if x.family.spans_columns}
     with parallel.alone(), np.errstate(all="ignore"):
         cases = distinct_cases(rows, kinds, max(_EVIDENCE_CELLS // len(rows.labels.levels), 2000))
