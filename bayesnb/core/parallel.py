@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, nullcontext
@@ -40,28 +41,49 @@ def slices(length: int, step: int) -> list[slice]:
 
 def run(task: Callable[[Item], Result], items: Sequence[Item], cells: int) -> list[Result]:
     """`task` of each item, in order. `cells` is roughly how many values they touch in all."""
-
     # Callers check results for overflow, so as to name the predictor and row behind it.
-    def quietly(item: Item) -> Result:
-        with np.errstate(all="ignore"), alone():
-            return task(item)
+    with np.errstate(all="ignore"):
+        if cells < _WAKES_BLAS or getattr(_this_thread, "alone", False):
+            return list(map(task, items))
+        _reuse_blocks()
+        is_small = cells < max(_WORTH_THREADS, len(items) * _WORTH_A_THREAD)
+        if len(items) < 2 or is_small:
+            # One large item may start threads of its own.
+            with alone() if is_small else nullcontext():
+                return list(map(task, items))
+    return _shared_out(task, items, min(_allowed_threads(), len(items)))
 
-    is_small = cells < max(_WORTH_THREADS, len(items) * _WORTH_A_THREAD)
-    if cells < _WAKES_BLAS or getattr(_this_thread, "alone", False):
-        with np.errstate(all="ignore"):
-            return list(map(task, items))
-    _reuse_blocks()
-    if len(items) < 2 or is_small:
-        # One large item may start threads of its own.
-        with np.errstate(all="ignore"), alone() if is_small else nullcontext():
-            return list(map(task, items))
-    threads = min(_allowed_threads(), len(items))
-    with alone():
-        pool = ThreadPoolExecutor(threads)
+
+def _shared_out(
+    task: Callable[[Item], Result], items: Sequence[Item], threads: int
+) -> list[Result]:
+    """This thread is one of those that take turns: waiting on each item would keep waking it."""
+    stops = [-1] * threads
+    waiting = deque([*range(len(items)), *stops])
+    results: dict[int, Result] = {}
+    errors: dict[int, Exception] = {}
+
+    def work() -> None:
+        with np.errstate(all="ignore"), alone():
+            for at in iter(waiting.popleft, -1):
+                try:
+                    results[at] = task(items[at])
+                except Exception as error:
+                    errors[at] = error
+                    waiting.extendleft(stops)
+
+    with alone(), ThreadPoolExecutor(threads) as pool:
+        others = [pool.submit(work) for _ in range(threads - 1)]
         try:
-            return list((pool.map if threads > 1 else map)(quietly, items))
+            work()
         finally:
-            pool.shutdown(cancel_futures=True)
+            # After an interrupt, the others only finish the items that they have.
+            waiting.extendleft(stops)
+    for other in others:
+        other.result()
+    if errors:
+        raise errors[min(errors)]
+    return [results[at] for at in range(len(items))]
 
 
 def fold(
@@ -108,7 +130,7 @@ def _reuse_blocks() -> None:
     glibc keeps freed memory only up to twice the largest piece that it has been given back. Until
     then it returns each block to the system, and paging the next one in takes longer than its sums.
     """
-    np.empty(4 * BLOCK_CELLS)
+    np.empty(15 * BLOCK_CELLS)
 
 
 @cache

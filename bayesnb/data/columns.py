@@ -30,6 +30,7 @@ from bayesnb.data.documents import Documents
 Kind = Literal["number", "factor", "flag", "words"]
 
 FLAG_LEVELS = Levels((False, True), "declared")
+_SMALL_NUMBERS = 1 << 10
 _NO_COLUMN = (str, Mapping, Set)
 _KIND_OF_DTYPE: dict[str, Kind] = {
     **dict.fromkeys("fiu", "number"),
@@ -60,7 +61,8 @@ class Factor:
 
     def recoded(self, positions: Ints, levels: Levels) -> Factor:
         """The same rows, with level i now at `positions[i]` of `levels`."""
-        lookup = np.append(positions, -1).astype(np.min_scalar_type(-len(levels) - 1))
+        lookup = np.full(len(positions) + 1, -1, np.min_scalar_type(-len(levels) - 1))
+        lookup[:-1] = positions
         codes = np.empty(len(self), lookup.dtype)
         for rows in parallel.slices(len(self), parallel.BLOCK_CELLS):
             codes[rows] = lookup.take(self.codes[rows])
@@ -111,6 +113,8 @@ def column_kind(values: Any, name: Hashable) -> Kind:
 
 
 def missing_cells(values: Any) -> Mask:
+    if type(values) is np.ndarray and values.dtype.kind in "fiub":
+        return np.not_equal(values, values)
     if isinstance(values, Documents):
         return values.missing
     return values.codes < 0 if isinstance(values, Factor) else np.atleast_1d(pd.isna(values))
@@ -231,6 +235,11 @@ def _factorize(values: Any) -> tuple[Ints, Any]:
             one_row_each[codes] = np.arange(len(codes))
             merged, labels = pd.factorize(values[one_row_each])
             return merged.take(codes), labels
+    is_whole = isinstance(values, np.ndarray) and values.dtype.kind == "i" and len(values)
+    if is_whole and values.min() >= 0 and values.max() < _SMALL_NUMBERS:
+        # They are their own codes, but for those that do not occur.
+        occurs = np.bincount(values) > 0
+        return (occurs.cumsum() - 1).take(values), occurs.nonzero()[0]
     return pd.factorize(values)
 
 

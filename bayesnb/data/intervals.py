@@ -15,7 +15,8 @@ _FEW_EDGES = 48
 def interval_codes(values: Floats, inner_edges: Floats, right: bool = True) -> Ints:
     """The interval of each value, -1 for NaN. Intervals are closed on the `right`, or left."""
     if len(inner_edges) > _FEW_EDGES:
-        codes = inner_edges.searchsorted(values, "left" if right else "right").astype(np.int16)
+        codes = inner_edges.searchsorted(values, "left" if right else "right")
+        codes = codes.astype(np.min_scalar_type(-len(inner_edges) - 2))
     else:
         # Counting the edges passed has no branch to mispredict, unlike a binary search.
         passed = (np.less if right else np.less_equal)(inner_edges[:, None], values)

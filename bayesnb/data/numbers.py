@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from bayesnb.core import parallel
-from bayesnb.core.arrays import Floats, Ints, Mask, where
+from bayesnb.core.arrays import Floats, Ints, Mask, run_starts, where
 from bayesnb.core.errors import DataError, show
 from bayesnb.summaries.groups import Groups
 
@@ -37,6 +37,10 @@ class Numbers:
         return self.n_rows * len(self.names)
 
     @property
+    def is_sparse(self) -> bool:
+        return hasattr(self.source, "indptr")
+
+    @property
     def block_rows(self) -> int:
         return parallel.BLOCK_CELLS // min(max(len(self.names), 4), _STRIP_COLUMNS)
 
@@ -50,7 +54,7 @@ class Numbers:
 
     def keeping_sparse(self) -> Numbers:
         """The same columns, for a family to which a zero that is not stored adds nothing."""
-        if not hasattr(self.source, "indptr"):
+        if not self.is_sparse:
             return self
         return _SparseNumbers(self.names, self.source, self.n_rows, self.row_label)
 
@@ -83,13 +87,13 @@ class Block:
         self._owner, self.values, self.rows, self.strip = owner, values, rows, strip
         self.missing: Mask | None = None
         finite = np.isfinite(values)
-        if not finite.all():
+        if np.count_nonzero(finite) < finite.size:
             self.refuse(np.isinf(values), "Replace it, with NaN if the value is unknown.")
             self.missing = np.logical_not(finite, out=finite)
 
     def refuse(self, offending: Mask, advice: str) -> None:
         """Raise an error that names the first offending cell, if there is one."""
-        if offending.any():
+        if np.count_nonzero(offending):
             self._raise(int(offending.argmax()), advice)
 
     def _raise(self, cell: int, advice: str) -> NoReturn:
@@ -130,13 +134,6 @@ class Block:
         """Weighted sums, classes by columns, of a value for each cell."""
         return groups.sums(groups.sort(cells))
 
-    def observed(self, groups: Groups) -> Floats:
-        """The weight, classes by columns, of the cells that are not missing."""
-        totals = groups.totals()[:, None]
-        left = totals - self.sums(np.isnan(self.values), groups)
-        # Fractional weights do not cancel exactly.
-        return np.where(left > 1e-12 * totals, left, 0.0)
-
 
 class _SparseNumbers(Numbers):
     @property
@@ -148,7 +145,7 @@ class _SparseNumbers(Numbers):
         return max(1, _SPARSE_BLOCK_CELLS * self.n_rows // max(self.cells, 1))
 
     def rows_for_summary(self, n_classes: int) -> int:
-        cells = max(_SPARSE_BLOCK_CELLS, 5 * n_classes * len(self.names))
+        cells = max(_SPARSE_BLOCK_CELLS, 4 * len(self.names))
         return max(1, cells * self.n_rows // max(self.cells, 1))
 
     def strips(self) -> list[slice]:
@@ -162,11 +159,13 @@ class _SparseBlock(Block):
     """The stored cells of some rows of a CSR matrix; `values` is flat."""
 
     def __init__(self, owner: Numbers, rows: slice) -> None:
-        first, last, _ = rows.indices(owner.n_rows)
-        starts = owner.source.indptr[first : last + 1]
+        source, (first, last, _) = owner.source, rows.indices(owner.n_rows)
+        if owner.selected is not None:
+            source, first, last = source[owner.selected[rows]], 0, last - first
+        starts = source.indptr[first : last + 1]
         stored = slice(starts[0], starts[-1])
-        self._starts, self._columns = starts - starts[0], owner.source.indices[stored]
-        values = owner.source.data[stored].astype(np.float64, copy=False)
+        self._starts, self._columns = starts - starts[0], source.indices[stored]
+        values = source.data[stored].astype(np.float64, copy=False)
         values.flags.writeable = False
         super().__init__(owner, values, rows, EVERY)
 
@@ -183,21 +182,23 @@ class _SparseBlock(Block):
         lengths = np.diff(self._starts)
         return np.arange(len(lengths)).repeat(lengths), self._columns, self.values
 
-    def dot(self, coefficients: Floats, cells: Floats | Mask) -> Floats:
+    def _matrix(self, cells: Floats | Mask, starts: Ints) -> Any:
         from scipy.sparse import csr_array
 
-        matrix: Any = csr_array((len(self._starts) - 1, len(coefficients)))
+        matrix: Any = csr_array((len(starts) - 1, len(self._owner.names)))
         # Given to the constructor, slices of longer arrays would be copied.
-        matrix.data, matrix.indices, matrix.indptr = cells, self._columns, self._starts
-        by_row: Floats = matrix @ coefficients
+        matrix.data, matrix.indices, matrix.indptr = cells, self._columns, starts
+        return matrix
+
+    def dot(self, coefficients: Floats, cells: Floats | Mask) -> Floats:
+        by_row: Floats = self._matrix(cells, self._starts) @ coefficients
         return by_row.T
 
     def sums(self, cells: Floats | Mask, groups: Groups) -> Floats:
-        from scipy.sparse import coo_array
-
-        width, lengths = len(self._owner.names), np.diff(self._starts)
+        """A row for each run of rows of one class."""
         if groups.weights is not None:
-            cells = cells * groups.weights.repeat(lengths)
-        # Cells listed more than once are added up.
-        places = groups.codes.astype(self._columns.dtype).repeat(lengths), self._columns
-        return coo_array((cells, places), (groups.n_classes, width), np.float64).toarray()
+            cells = cells * groups.weights.repeat(np.diff(self._starts))
+        starts = self._starts[np.append(run_starts(groups.codes), -1)]
+        # The run is taken for one row, whose cells in the same column are added up.
+        totals: Floats = self._matrix(cells.astype(np.float64, copy=False), starts).toarray()
+        return totals

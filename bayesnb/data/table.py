@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
@@ -43,6 +42,7 @@ class Table(ABC):
         self._selected: Ints | None = None
         self._computed: Mapping[Hashable, Any] = {}
         self._factors: dict[Hashable, Factor] = {}
+        self._kinds: tuple[object, list[Any]] = None, []
 
     @abstractmethod
     def to_frame(self) -> pd.DataFrame:
@@ -80,17 +80,22 @@ class Table(ABC):
         array = aligned(values, self._index, name, self._has_labels)
         return array if self._selected is None else array.take(self._selected)
 
+    def _copy(self) -> Table:
+        """Without what was found out about these very rows and columns."""
+        other = object.__new__(type(self))
+        vars(other).update(vars(self), _factors={}, _kinds=(None, []))
+        return other
+
     def take(self, rows: Ints) -> Table:
-        taken = copy.copy(self)
+        taken = self._copy()
         taken._selected = rows if self._selected is None else self._selected.take(rows)
         taken._computed = {name: values.take(rows) for name, values in self._computed.items()}
-        taken.n_rows, taken._factors = len(rows), {}
+        taken.n_rows = len(rows)
         return taken
 
     def with_columns(self, computed: Mapping[Hashable, Any]) -> Table:
-        extended = copy.copy(self)
+        extended = self._copy()
         extended._computed = {**self._computed, **computed}
-        extended._factors = {}
         return extended
 
     @property
@@ -147,19 +152,23 @@ class Table(ABC):
         return not self._computed or self._computed.keys().isdisjoint(names)
 
     def kinds(self, names: Sequence[Hashable]) -> list[Kind]:
-        told: list[Any] = (
-            self._dtype_kinds(self.positions(names))
-            if self._is_stored(names)
-            else [None] * len(names)
-        )
-        if None not in told:
+        """A fit asks for those of its predictors several times, so the last answer is kept."""
+        asked, told = self._kinds
+        if type(names) is tuple and names == asked:
             return told
-        return [
-            x or column_kind(self.column(name), name) for x, name in zip(told, names, strict=True)
-        ]
+        is_stored = self._is_stored(names)
+        told = self._dtype_kinds(self.positions(names)) if is_stored else [None] * len(names)
+        if not all(told):
+            pairs = zip(told, names, strict=True)
+            told = [x or column_kind(self.column(name), name) for x, name in pairs]
+        self._kinds = names, told
+        return told
 
     def kinds_by_name(self, names: Sequence[Hashable]) -> dict[Hashable, Kind]:
-        return dict(zip(names, self.kinds(names), strict=True))
+        kinds = self.kinds(names)
+        if kinds and kinds.count(kinds[0]) == len(kinds):
+            return dict.fromkeys(names, kinds[0])
+        return dict(zip(names, kinds, strict=True))
 
     def numbers(self, names: Sequence[Hashable]) -> Numbers:
         source = self._source(self.positions(names)) if self._is_stored(names) else None
@@ -174,11 +183,11 @@ class Table(ABC):
     def factors(self, names: Sequence[Hashable]) -> list[Factor]:
         """Each is coded once, however many terms use it."""
         known = self._factors
-        new = [name for name in names if name not in known] if known else names
-        columns = list(zip(self._in_use(new), new, strict=True))
-        uncoded = sum(not isinstance(values, pd.Categorical | Factor) for values, _ in columns)
-        read = parallel.run(lambda pair: read_factor(*pair), columns, uncoded * self.n_rows)
-        known.update(zip(new, read, strict=True))
+        if new := [name for name in names if name not in known]:
+            columns = list(zip(self._in_use(new), new, strict=True))
+            uncoded = sum(not isinstance(x, pd.Categorical | Factor) for x, _ in columns)
+            read = parallel.run(lambda pair: read_factor(*pair), columns, uncoded * self.n_rows)
+            known.update(zip(new, read, strict=True))
         return list(map(known.__getitem__, names))
 
     def incomplete(self, names: Sequence[Hashable]) -> Mask:

@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from bayesnb.core.arrays import Floats
+from bayesnb.core import parallel
+from bayesnb.core.arrays import Floats, Mask
 from bayesnb.core.errors import DataError, show, show_all
 from bayesnb.core.immutable import Immutable
 from bayesnb.core.types import Column, Where
 from bayesnb.data.columns import read_numbers
+from bayesnb.data.intervals import interval_codes
 from bayesnb.display import html
 from bayesnb.evaluate.outcomes import (
     check_probabilities,
@@ -170,13 +172,13 @@ def reliability(
         )
     incomplete = np.isnan(values) | (truth.codes < 0)
     counted = ~incomplete if frequencies is None else ~incomplete & (frequencies > 0)
-    points = Points(values.astype(np.float64), frequencies)[counted]
+    points = Points(values.astype(np.float64, copy=False), frequencies)
+    happened = columns.take(truth.codes, mode="clip") == chosen
+    if not counted.all():
+        points, happened = points[counted], happened[counted]
     if points.total() < 1 + 1e-9:
         raise DataError("Reliability needs two or more complete rows; weights are frequencies.")
-    happened = (columns[truth.codes] == chosen)[counted]
-    where, masses = _inner_edges(bins, points).searchsorted(points.values), points.masses()
-    sums = np.array([np.bincount(where, masses * x) for x in (1, points.values, happened)])
-    n, expected, found = sums[:, sums[0] > 0]
+    n, expected, found = _bin_totals(points, happened, _inner_edges(bins, points))
     _, lower, upper = of_share(found / n, n, level)
     table = {
         "n": n if (n % 1).any() else n.astype(np.int64),
@@ -191,6 +193,21 @@ def reliability(
         _positive=None if positive is None else classes.labels[chosen],
         _position=0 if positive is None else chosen,
     )
+
+
+def _bin_totals(points: Points, happened: Mask, edges: Floats) -> Floats:
+    """For each bin that has rows: their weight, and how many were expected and found."""
+    size = len(edges) + 1
+
+    def of_block(rows: slice) -> Floats:
+        own, where = points[rows], interval_codes(points.values[rows], edges).astype(np.intp)
+        stated = own.values if own.weights is None else own.values * own.weights
+        outcomes = np.bincount(2 * where + happened[rows], own.weights, 2 * size).reshape(-1, 2)
+        return np.array([outcomes.sum(axis=1), np.bincount(where, stated, size), outcomes[:, 1]])
+
+    blocks = parallel.slices(len(points), max(parallel.BLOCK_CELLS // 2, size))
+    sums = parallel.fold(of_block, blocks, len(points), np.add)
+    return sums[:, sums[0] > 0]
 
 
 def _inner_edges(bins: int | Sequence[float], points: Points) -> Floats:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from itertools import accumulate
 
 import numpy as np
 
@@ -23,11 +24,12 @@ class Axes:
     ) -> None:
         """`codes` has an array for each factor, in order; `levels` is None for a number."""
         self.levels = levels
-        self._starts = np.cumsum([0, *map(width, levels)])
+        self._starts = np.array([0, *accumulate(map(width, levels))])
         self.width = int(self._starts[-1])
         self.block_rows = max(parallel.BLOCK_CELLS // max(self.width, 4), 1024)
         self._numeric = [j for j, own in enumerate(levels) if own is None]
-        self._numbers = table.numbers([names[j] for j in self._numeric]) if self._numeric else None
+        numeric = tuple([names[j] for j in self._numeric])
+        self._numbers = table.numbers(numeric) if numeric else None
         factors = [j for j, own in enumerate(levels) if own is not None]
         self._codes, self._n_rows = dict(zip(factors, codes, strict=True)), table.n_rows
 

@@ -132,10 +132,12 @@ class Context:
 
     def note_cells(self, cause: str, cells: Mask) -> None:
         """Note `cause` for each true cell of classes by columns."""
-        self.notes.add(cause, *self._named(cells))
+        if np.count_nonzero(cells):
+            self.notes.add(cause, *self._named(cells))
 
     def note_columns(self, cause: str, columns: Mask) -> None:
-        self.notes.add(cause, *(show(self.names[j]) for j in where(columns)))
+        if found := where(columns):
+            self.notes.add(cause, *(show(self.names[j]) for j in found))
 
 
 class Scorer(NamedTuple):

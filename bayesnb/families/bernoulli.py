@@ -16,7 +16,7 @@ from bayesnb.families.pictures import Bars, Picture
 from bayesnb.families.repairs import log_cells, pool_absent
 from bayesnb.families.support import Support
 from bayesnb.families.uncertainty import by_term, counted, of_share
-from bayesnb.summaries.sums import Sums
+from bayesnb.summaries.sums import Sums, remainder
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class bernoulli(CountFamily):
     def cells(self, block: Block) -> Floats:
         advice = "The Bernoulli family needs 0 for absent, or more for present."
         block.refuse(block.values < 0, advice)
-        return (block.values > 0).astype(np.float64)
+        return np.greater(block.values, 0, out=np.empty(block.values.shape))
 
     def estimate(self, summary: Sums, context: Context) -> CountEstimate:
         return _BernoulliEstimate(self, summary, context)
@@ -54,15 +54,22 @@ class _BernoulliEstimate(CountEstimate):
         super().__init__(family, sums, context)
         laplace = family.laplace or 0
         count, present = pool_absent(sums.count, sums.total, context)
-        # Fractional weights do not cancel exactly.
-        absent = np.where(count - present > 1e-12 * count, count - present, 0)
-        self.trials = counted(sums.count) + 2 * laplace
-        self._chances = [(cells + laplace) / (count + 2 * laplace) for cells in (absent, present)]
+        # Without missing cells one column serves for all, and saves as many passes over them.
+        count = count[:, :1] if (count == count[:, :1]).all() else count
+        self._chances = [remainder(count, present), present.copy()]
+        for chances in self._chances:
+            chances += laplace
+            chances /= count + 2 * laplace
         (log_absent, _), (log_present, self.unseen) = (
             log_cells(chances, count, context) for chances in self._chances
         )
-        self.absent, self.slopes = log_absent.T.copy(), (log_present - log_absent).T.copy()
+        self.absent = log_absent.T.copy()
+        self.slopes = np.subtract(log_present.T, self.absent, order="C")
         self.shares = self._chances[1]
+
+    @property
+    def trials(self) -> Floats:
+        return counted(self._sums.count) + 2 * (self._family.laplace or 0)
 
     def _change(self, cells: Cells, is_gone: Mask) -> Floats:
         cells = cells._replace(values=np.sign(cells.values))

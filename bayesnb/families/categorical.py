@@ -31,7 +31,7 @@ def _count(factors: Sequence[Factor], groups: Groups) -> list[Floats]:
         return [count_levels(factors[0].codes, len(factors[0].levels), groups)]
     edges = [0, *accumulate(len(factor.levels) + 1 for factor in factors)]
     codes = np.array([factor.codes for factor in factors]) + np.array(edges[:-1])[:, None]
-    rows = np.tile(np.arange(codes.shape[1]), len(factors))
+    rows = np.concatenate([np.arange(codes.shape[1])] * len(factors))
     counts = count_levels(codes.ravel(), edges[-1], groups[rows])
     return [counts[:, start : stop - 1] for start, stop in pairwise(edges)]
 

@@ -10,7 +10,7 @@ from bayesnb.core.arrays import Floats
 from bayesnb.families.base import Context
 from bayesnb.families.counts import CountEstimate
 from bayesnb.families.multinomial import MultinomialEstimate, multinomial
-from bayesnb.summaries.sums import Sums
+from bayesnb.summaries.sums import Sums, remainder
 
 
 @dataclass(frozen=True)
@@ -43,9 +43,7 @@ class _ComplementEstimate(MultinomialEstimate):
     _sign = -1
 
     def _modelled(self, totals: Floats) -> Floats:
-        everywhere = totals.sum(axis=0)
-        # Fractional weights do not cancel exactly.
-        return np.where(everywhere - totals <= 1e-12 * everywhere, 0, everywhere - totals)
+        return remainder(totals.sum(axis=0), totals)
 
     def own_shares(self) -> Floats:
         totals = self._sums.total + (self._family.laplace or 0)

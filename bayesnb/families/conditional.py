@@ -22,7 +22,7 @@ from bayesnb.families.support import Support
 from bayesnb.families.uncertainty import counted, of_share
 from bayesnb.summaries.cross_tally import CrossTally
 from bayesnb.summaries.groups import Groups
-from bayesnb.summaries.tally import count_levels
+from bayesnb.summaries.tally import count_codes
 
 Discrete = categorical | binned
 
@@ -60,9 +60,8 @@ class conditional(Family):
             self.child.as_factor(table, names[0]),
             self.parent.as_factor(table, names[1]),
         )
-        shape = len(parent.levels) + 1, len(child.levels) + 1
-        cells = (parent.codes.astype(np.intp) + 1) * shape[1] + child.codes + 1
-        counts = count_levels(cells, shape[0] * shape[1], groups).reshape(-1, *shape)
+        sizes = len(parent.levels), len(child.levels)
+        counts = count_codes([parent.codes, child.codes], sizes, groups)
         return CrossTally(child.levels, parent.levels, counts)
 
     def estimate(self, summary: CrossTally, context: Context) -> Estimate:
@@ -74,22 +73,20 @@ class _ConditionalEstimate(Estimate):
         super().__init__(context)
         self._family, self._tally = family, tally
         laplace, counts = family.child.laplace or 0, tally.counts[:, :, 1:].copy()
-        alone = counts.sum(axis=1)
-        absent = ~alone.any(axis=1)
-        context.note_columns(NO_EVIDENCE, absent.all(keepdims=True))
-        context.note_cells(POOLED, (absent & context.present & ~absent.all())[:, None])
-        counts[:, 0] = alone
-        counts[absent] = counts.sum(axis=0)
+        counts[:, 0] = alone = counts.sum(axis=1)
+        if np.count_nonzero(absent := ~alone.any(axis=1)):
+            context.note_columns(NO_EVIDENCE, absent.all(keepdims=True))
+            context.note_cells(POOLED, (absent & context.present & ~absent.all())[:, None])
+            counts[absent] = counts.sum(axis=0)
         if not laplace:
             # Without rows or smoothing, a level of the parent says nothing within that class.
             counts = np.where(counts.any(axis=2, keepdims=True), counts, counts[:, :1])
-        totals = np.broadcast_to(counts.sum(axis=2, keepdims=True), counts.shape)
-        self._probabilities = (counts + laplace) / (totals + laplace * counts.shape[2])
-        flat = len(counts), -1
-        logs, _ = log_cells(self._probabilities.reshape(flat), totals.reshape(flat), context)
-        self._logs = np.zeros(tally.counts.shape)
-        self._logs[:, :, 1:] = logs.reshape(counts.shape)
-        self._unseen = ~alone.any(axis=0) & (not laplace)
+        totals = counts.sum(axis=2, keepdims=True)
+        counts += laplace
+        counts /= totals + laplace * counts.shape[2]
+        self._probabilities, self._logs = counts, np.zeros(tally.counts.shape)
+        self._logs[:, :, 1:] = log_cells(counts, totals, context)[0]
+        self._unseen = np.zeros(counts.shape[2], bool) if laplace else ~alone.any(axis=0)
 
     def scorer(self, table: Table, notes: Notes) -> Scorer:
         family, tally, (name, given) = self._family, self._tally, self.context.names

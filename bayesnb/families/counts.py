@@ -65,11 +65,14 @@ class CountEstimate(NumericEstimate):
     slopes: Floats
     absent: Floats | None = None
     shares: Floats
-    trials: Floats
 
     def __init__(self, family: CountFamily, sums: Sums, context: Context) -> None:
         super().__init__(context)
         self._family, self._sums = family, sums
+
+    @property
+    @abstractmethod
+    def trials(self) -> Floats: ...
 
     def score(self, block: Block, add: Adder) -> Floats:
         scores = add.dot(self.slopes, self._family.cells(block))
@@ -114,8 +117,7 @@ class CountEstimate(NumericEstimate):
         from scipy.sparse import coo_array
 
         numbers = table.numbers(self.context.names)
-        is_sparse = hasattr(numbers.source, "indptr")
-        counts = coo_array(numbers.source if is_sparse else numbers.read().values.T)
+        counts = coo_array(numbers.source if numbers.is_sparse else numbers.read().values.T)
         return self.items_of(counts)
 
     def items_of(self, counts: Any) -> Items:

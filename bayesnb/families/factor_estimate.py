@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bayesnb.core import parallel
 from bayesnb.core.arrays import Floats, Ints, where
@@ -31,8 +32,8 @@ class _Strip(NamedTuple):
     """``strides @ codes + offsets`` gives the rows of `table` to add up."""
 
     columns: slice
-    strides: Floats
-    offsets: Floats
+    strides: NDArray[np.floating]
+    offsets: NDArray[np.floating]
     table: Floats
 
 
@@ -47,7 +48,7 @@ class FactorEstimate(Estimate):
         counts = np.concatenate([x for own in tally.counts for x in (gap, own)], axis=1)
         extra = np.concatenate([x for own in added for x in (gap[0], own)])
         absent = np.add.reduceat(counts, starts, axis=1) == 0
-        if absent.any():
+        if has_absent := np.count_nonzero(absent):
             counts = np.where(absent.repeat(sizes, axis=1), counts.sum(axis=0), counts)
         totals = np.add.reduceat(counts, starts, axis=1).repeat(sizes, axis=1)
         shares = (counts + extra) / (totals + np.add.reduceat(extra, starts).repeat(sizes))
@@ -58,10 +59,12 @@ class FactorEstimate(Estimate):
         self._unseen = [unseen[start + 1 : stop] for start, stop in spans]
         # Levels by classes, after a first row of zeros for the missing.
         self._logs = [logs[start:stop] for start, stop in spans]
-        blank = absent.all(axis=0)
-        self._borrowed = absent & context.present[:, None] & ~blank
-        context.note_columns(NO_EVIDENCE, blank)
-        context.note_cells(POOLED, self._borrowed)
+        self._borrowed = absent
+        if has_absent:
+            blank = absent.all(axis=0)
+            self._borrowed = absent & context.present[:, None] & ~blank
+            context.note_columns(NO_EVIDENCE, blank)
+            context.note_cells(POOLED, self._borrowed)
 
     def codes(self, table: Table, notes: Notes) -> list[Ints]:
         """Each row's position among the training levels, -1 if missing or unknown."""
@@ -86,19 +89,21 @@ class FactorEstimate(Estimate):
                 strides[len(tables), j] = 1
                 tables.append(own)
         strides = strides[: len(tables)]
-        starts = np.cumsum([0, *map(len, tables[:-1])])
-        return _Strip(
-            columns, strides, (starts + strides.sum(axis=1))[:, None], np.concatenate(tables)
-        )
+        starts, table = np.cumsum([0, *map(len, tables[:-1])]), np.concatenate(tables)
+        # Single precision is quicker, and exact for whole numbers this small.
+        kind = np.float32 if len(table) < 1 << 24 else np.float64
+        offsets = (starts + strides.sum(axis=1))[:, None]
+        return _Strip(columns, strides.astype(kind), offsets.astype(kind), table)
 
     def scorer(self, table: Table, notes: Notes) -> Scorer:
         codes, strips = self.codes(table, notes), self._strips
 
         def look_up(strip: _Strip, rows: slice) -> Floats:
             cells = [x[rows] for x in codes[strip.columns]]
-            found: Floats = strip.strides @ np.array(cells, np.float64)
+            found = strip.strides @ np.array(cells, strip.strides.dtype)
             found += strip.offsets
-            return strip.table.take(found.astype(np.intp), axis=0).sum(axis=0)
+            sums: Floats = strip.table.take(found.astype(np.intp), axis=0).sum(axis=0)
+            return sums
 
         def score(rows: slice) -> Floats:
             return reduce(np.add, (look_up(strip, rows) for strip in strips)).T

@@ -21,8 +21,8 @@ from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.moments import Moments
 
 _LOG_ROOT_TWO_PI = 0.5 * log(2 * pi)
-# Expanding (x - mean)^2 about the overall mean loses about this factor in precision.
-_WORST_CANCELLATION = 1e4
+# Expanding (x - mean)^2 about an overall mean this many sds away loses four digits.
+_FURTHEST = 100
 
 
 @dataclass(frozen=True)
@@ -78,19 +78,18 @@ class NormalEstimate(NumericEstimate):
         super().__init__(context)
         self._moments, self._ddof, self._coupled = moments, ddof, var_smoothing > 0
         self.spreads = spreads = class_spreads(moments, context, ddof, var_smoothing)
-        self._centre = spreads.overall.mean.T
-        self._idle = ~spreads.informative
-        self._precision = np.where(self._idle, 0, 1 / spreads.sd)
-        self._offset = np.where(self._idle, 0, spreads.mean - self._centre.T)
-        distance = self._offset * self._precision
-        self._direct = (distance * distance).max(axis=0) > _WORST_CANCELLATION
+        self._centre, self._idle = spreads.overall.mean.T, ~spreads.informative
+        self._precision = precision = 1 / spreads.sd
+        distance = (spreads.mean - spreads.overall.mean) * precision
+        constant = np.log(precision) - _LOG_ROOT_TWO_PI
+        self._direct = (np.abs(distance).max(axis=0) > _FURTHEST) & spreads.informative
         aside = self._idle | self._direct
-        self._set_aside = aside if aside.any() else None
-        distance = np.where(self._direct, 0, distance)
-        constant = np.where(self._idle, 0, -np.log(spreads.sd) - _LOG_ROOT_TWO_PI)
+        self._set_aside = aside if np.count_nonzero(aside) else None
+        if self._set_aside is not None:
+            constant[:, self._idle] = distance[:, aside] = 0
+            precision = np.where(aside, 0, precision)
         self._constant = (constant - distance * distance / 2).T
-        self._linear = (distance * self._precision).T
-        self._quadratic = np.where(self._direct, 0, self._precision**2 / -2).T
+        self._linear, self._quadratic = (distance * precision).T, (precision * precision / -2).T
 
     def transformed(self, block: Block) -> Floats:
         """The block's values on the scale where they are normal."""

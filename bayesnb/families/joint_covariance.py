@@ -53,7 +53,7 @@ class Covariance(NamedTuple):
         return (self.values.T @ own if self.rooted else own) + self.ridge * vectors
 
     def only(self, columns: Mask) -> Covariance:
-        if columns.all():
+        if np.count_nonzero(columns) == len(columns):
             return self
         rows = self.values if self.rooted else self.values[columns]
         return self._replace(values=rows[:, columns])
@@ -68,7 +68,7 @@ class Covariance(NamedTuple):
             sizes, vectors = np.linalg.eigh(self.matrix() / sds / sds[:, None])
             directions = vectors.T
         collinear = np.zeros(len(sds), bool)
-        if (kept := sizes > least).sum() < len(sds):
+        if np.count_nonzero(kept := sizes > least) < len(sds):
             sizes, directions = sizes[kept], directions[kept]
             collinear = (directions**2).sum(axis=0) < 1 - max(least, 1e-10)
         log_determinant = 2 * np.log(sds).sum() + np.log(sizes).sum()

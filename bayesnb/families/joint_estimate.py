@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Sequence
-from dataclasses import replace
 from functools import cached_property
 from typing import NoReturn
 
@@ -47,7 +46,7 @@ class JointEstimate(Estimate):
         super().__init__(context)
         self.scatter, self.options = scatter, options
         self.coding = Coding(scatter, context, letter=options.gamma > 0)
-        self.classes = np.flatnonzero(context.present)
+        (self.classes,) = context.present.nonzero()
         self.count = count = scatter.count[self.classes]
         self.means = self.coding.coded(scatter.mean.T).T
         freedom = np.maximum(count - (not options.mle), 0)
@@ -80,15 +79,16 @@ class JointEstimate(Estimate):
             self._refuse("every predictor is constant.")
         for k in self.classes[self.count == 0]:
             self._refuse(f"class {show(self.context.classes.labels[k])} has no complete rows.")
-        if not (self.count > 1).any():
+        if not np.count_nonzero(self.count > 1):
             self._refuse("no class has more than one complete row.")
 
     def _varying_columns(self) -> Mask:
         """The columns that carry evidence. One that is constant may not tell the classes apart."""
         sds = np.sqrt([covariance.variances() for covariance in self.covariances])
-        named = replace(self.context, names=self.coding.names)
-        refuse_extreme(sds.max(axis=0) + np.abs(self._centre), named)
+        refuse_extreme(sds.max(axis=0) + np.abs(self._centre), self.coding.names)
         constant, means = ~(sds > 1e-140), self.means[self.classes]
+        if not np.count_nonzero(constant) and self.scatter.pooled:
+            return ~constant[0]
         used: Mask = ~constant.all(axis=0) | (means != means[0]).any(axis=0)
         if not used.any():
             self._refuse("every predictor is constant.")
@@ -128,7 +128,7 @@ class JointEstimate(Estimate):
         if self.options.gamma and self.scatter.rooted:
             self._refuse(f"gamma must be above {SINGULAR * len(self.used):g} for so few rows.")
         for matrix, whitening in enumerate(self.whitenings):
-            if not whitening.collinear.any():
+            if not np.count_nonzero(whitening.collinear):
                 continue
             names = self.coding.predictors(np.flatnonzero(self.used)[whitening.collinear])
             if not self.scatter.pooled:

@@ -54,10 +54,14 @@ class MultinomialEstimate(CountEstimate):
         super().__init__(family, sums, context)
         totals, whole = self._modelled(sums.total), replace(context, names=[context.term])
         tokens, width = totals.sum(axis=1, keepdims=True), totals.shape[1]
-        self.trials = counted(tokens) + (family.laplace or 0) * width
-        refuse_extreme(tokens.sum(axis=0), whole)
+        refuse_extreme(tokens.sum(axis=0), whole.names)
         self.shares, logs, self.unseen = self._shares(totals, tokens, width, whole)
         self.slopes = np.multiply(logs.T, self._sign, order="C")
+
+    @property
+    def trials(self) -> Floats:
+        tokens = self._modelled(self._sums.total).sum(axis=1, keepdims=True)
+        return counted(tokens) + (self._family.laplace or 0) * len(self.slopes)
 
     def _modelled(self, totals: Floats) -> Floats:
         """The counts that each class's shares are of, from each class's own."""
@@ -69,7 +73,8 @@ class MultinomialEstimate(CountEstimate):
         laplace = self._family.laplace or 0
         if not laplace:
             tokens, totals = pool_absent(tokens, totals, context)
-        shares = (totals + laplace) / (tokens + laplace * width)
+        shares = totals + laplace
+        shares /= tokens + laplace * width
         return shares, *log_cells(shares, tokens, context)
 
     @cached_property

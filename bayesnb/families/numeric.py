@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Callable, Iterable
-from functools import reduce
-from operator import iadd
+from dataclasses import replace
+from itertools import chain, starmap
 from typing import TypeVar
 
 import numpy as np
 
 from bayesnb.core import parallel
-from bayesnb.core.arrays import Floats, Mask
+from bayesnb.core.arrays import Floats, Ints, Mask, run_starts
 from bayesnb.core.errors import Notes, show
 from bayesnb.data.numbers import EVERY, Block, Numbers
 from bayesnb.data.table import Table
@@ -20,7 +20,7 @@ from bayesnb.families.pictures import Curves, Picture
 from bayesnb.families.repairs import UNSEEN
 from bayesnb.summaries.base import ArraySummary
 from bayesnb.summaries.groups import Groups
-from bayesnb.summaries.sums import Sums
+from bayesnb.summaries.sums import Sums, remainder
 
 Arrays = TypeVar("Arrays", bound=ArraySummary)
 
@@ -39,19 +39,52 @@ def summarize_blocks(
             lambda above, below: above.merge(below),
         )
 
-    strips = parallel.run(down, numbers.strips(), numbers.cells)
-    return type(strips[0]).side_by_side(strips)
+    if len(strips := numbers.strips()) == 1:
+        return down(strips[0])
+    found = parallel.run(down, strips, numbers.cells)
+    return type(found[0]).side_by_side(found)
 
 
 def sum_counts(numbers: Numbers, groups: Groups, counts: Callable[[Block], Floats]) -> Sums:
     """Class totals of what `counts` makes of each block; sparse data stays sparse."""
+    if numbers.is_sparse:
+        return _sum_stored(numbers.keeping_sparse(), groups, counts)
 
     def summarize(block: Block, groups: Groups) -> Sums:
-        total = block.sums(counts(block), groups)
-        count = np.broadcast_to(groups.totals()[:, None], total.shape)
-        return Sums(count if block.missing is None else block.observed(groups), total)
+        gaps = None if block.missing is None else block.sums(block.missing, groups)
+        return _sums(groups, block.sums(counts(block), groups), gaps)
 
-    return summarize_blocks(numbers.keeping_sparse(), groups, summarize)
+    return summarize_blocks(numbers, groups, summarize)
+
+
+def _sum_stored(numbers: Numbers, groups: Groups, counts: Callable[[Block], Floats]) -> Sums:
+    """Rows are read in class order, so that the few totals that a block adds to stay cached."""
+    order = groups.codes.argsort(kind="stable")
+    in_order = groups[order]
+    ordered = replace(numbers, selected=order, row_label=lambda at: numbers.row_label(order[at]))
+
+    def of_block(rows: slice) -> tuple[Ints, Floats, Floats | None]:
+        block, own = ordered.read(rows), in_order[rows]
+        gaps = None if block.missing is None else block.sums(block.missing, own)
+        return own.codes[run_starts(own.codes)], block.sums(counts(block), own), gaps
+
+    def by_class(pieces: list[tuple[Ints, Floats]]) -> Floats:
+        whole = np.zeros((groups.n_classes, len(numbers.names)))
+        for k, own in chain.from_iterable(starmap(zip, pieces)):
+            whole[k] += own
+        return whole
+
+    blocks = parallel.slices(numbers.n_rows, numbers.rows_for_summary(groups.n_classes))
+    found = parallel.run(of_block, blocks, numbers.cells)
+    gaps = [(classes, own) for classes, _, own in found if own is not None]
+    return _sums(groups, by_class([x[:2] for x in found]), by_class(gaps) if gaps else None)
+
+
+def _sums(groups: Groups, total: Floats, gaps: Floats | None) -> Sums:
+    """`gaps` is the weight of the missing cells."""
+    rows = groups.totals()[:, None]
+    count = np.broadcast_to(rows, total.shape) if gaps is None else remainder(rows, gaps)
+    return Sums(count, total)
 
 
 class Adder:
@@ -136,9 +169,15 @@ class NumericEstimate(Estimate):
         numbers = self._numbers(table, notes)
         strips, weights = numbers.strips(), self.context.weights
 
+        def of_strip(rows: slice, strip: slice) -> Floats:
+            block = numbers.read(rows, strip)
+            return self.score(block, Adder(block, weights))
+
         def score(rows: slice) -> Floats:
-            blocks = (numbers.read(rows, strip) for strip in strips)
-            return reduce(iadd, (self.score(x, Adder(x, weights)) for x in blocks))
+            scores = of_strip(rows, strips[0])
+            for strip in strips[1:]:
+                scores += of_strip(rows, strip)
+            return scores
 
         return Scorer(score, numbers.block_rows, numbers.cells)
 

@@ -50,7 +50,8 @@ class poisson(Smoothed, Family):
 
 def _counts(block: Block) -> Floats:
     counts = block.zeroed()
-    whole = np.clip(np.floor(counts), 0, _LARGEST_COUNT)
+    whole = np.floor(counts)
+    whole.clip(0, _LARGEST_COUNT, out=whole)
     block.refuse(whole != counts, "The Poisson family needs counts: 0, 1, 2 and so on, to 2^53.")
     return counts
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -52,12 +53,12 @@ def class_spreads(
     If `spread_given`, the caller will not use the sds, so repairs to them are not reported.
     """
     overall, variance = moments.overall(), moments.variance(ddof)
-    refuse_extreme(np.abs(overall.mean[0]) + np.sqrt(overall.squares[0]), context)
+    refuse_extreme(np.abs(overall.mean[0]) + np.sqrt(overall.squares[0]), context.names)
     informative = overall.squares[0] > 0
     if added_share:
         variance = variance + added_share * np.nan_to_num(overall.variance(0)).max()
     own = variance > _SMALLEST_SCALE**2
-    if own.all() and informative.all():
+    if np.count_nonzero(own & informative) == own.size:
         return Spreads(moments.mean, np.sqrt(variance), overall, informative, own, ~own)
     absent = moments.count == 0
     overall_variance = np.where(overall.count > 1, overall.variance(), overall.variance(0))
@@ -79,12 +80,12 @@ def class_spreads(
     return Spreads(mean, np.sqrt(repaired), overall, informative, own, absent)
 
 
-def refuse_extreme(size: Floats, context: Context) -> None:
+def refuse_extreme(size: Floats, names: Sequence[Hashable]) -> None:
     """Refuse columns of a `size` whose square floats cannot hold."""
     extreme = ~(size < np.inf) | ((size > 0) & (size < _SMALLEST_SCALE))
-    if extreme.any():
+    if np.count_nonzero(extreme):
         raise DataError(
-            f"The values of {show_all(context.names[j] for j in where(extreme))} are too "
+            f"The values of {show_all(names[j] for j in where(extreme))} are too "
             "large or too small to square. Change their units to bring them between 1e-130 and "
             "1e130; that changes no posterior."
         )
@@ -111,7 +112,7 @@ def log_cells(probabilities: Floats, denominators: Floats, context: Context) -> 
     An empty cell gets a probability below that of any seen one; an unseen cell gives no evidence.
     """
     filled = probabilities > 0
-    if filled.all():
+    if np.count_nonzero(filled) == filled.size:
         return np.log(probabilities), ~filled[0]
     floor = empty_cell(denominators, context)
     unseen: Mask = np.logical_not(filled[context.present].any(axis=0))

@@ -56,7 +56,7 @@ def _check_families(spec: Spec, summary: TrainingSummary, notes: Notes) -> None:
             + " To count the words of a text, write words(x) in a formula."
             * ("words" in overall.kinds)
         )
-    if overall and "words" in overall.kinds and "words" in kinds.values():
+    if overall and "words" in overall.kinds and "words" in set(kinds.values()):
         notes.add(
             f"The {overall.name} family took the numbers in {{}} too. To give it to the words "
             "alone, name their term: family={{'words(x)': ...}}.",

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -62,8 +62,12 @@ def settle_families(spec: Spec, source: Source) -> Spec:
         else []
     )
 
+    # Columns without numbers, which every factor is, all settle alike.
+    blank = cache(lambda family: family.settled(None, 0))
+
     def settle(term: Term) -> tuple[Hashable, Family]:
-        return term.name, term.family.settled(*found.get(term.name, (None, 0)))
+        own = found.get(term.name)
+        return term.name, term.family.settled(*own) if own else blank(term.family)
 
     settled = parallel.run(settle, terms, int(summary.rows.sum()) * len(found))
     return replace(spec, settled=dict(settled))

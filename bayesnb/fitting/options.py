@@ -5,7 +5,7 @@ from __future__ import annotations
 import difflib
 import inspect
 from collections.abc import Callable, Collection, Iterable, Mapping
-from functools import lru_cache, wraps
+from functools import cache, lru_cache, wraps
 from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
@@ -79,7 +79,22 @@ def either(formula: object, data: object, x: object, y: object) -> tuple[object,
     return formula if x is None else x, data if y is None else y
 
 
+def changed_options(method: Method, given: Mapping[str, Any]) -> dict[str, Any]:
+    """Without those that the caller left at their defaults, which need no checks."""
+    defaults = {**method.defaults, **ROW_OPTIONS}
+    return {name: x for name, x in given.items() if x is not defaults.get(name, defaults)}
+
+
 def read_options(method: Method, given: Mapping[str, Any]) -> Options:
+    return _checked(method, given) if given else _default_options(method)
+
+
+@cache
+def _default_options(method: Method) -> Options:
+    return _checked(method, {})
+
+
+def _checked(method: Method, given: Mapping[str, Any]) -> Options:
     allowed = {**method.defaults, **ROW_OPTIONS}
     refuse_unknown(method.name, given, allowed)
     values = {**FAMILY_OPTIONS, **allowed, **given}

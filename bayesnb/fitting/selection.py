@@ -116,7 +116,8 @@ def _complete(rows: Rows, spec: Spec, names: Any) -> Rows:
     if spec.options.na_action == "fail" and incomplete.any():
         first = rows.table.take(np.flatnonzero(incomplete)[:1])
         _fail_on(incomplete, rows, spec, next(x for x in names if first.incomplete([x])[0]))
-    return replace(rows.where(~incomplete), incomplete=rows.incomplete + int(incomplete.sum()))
+    count = int(np.count_nonzero(incomplete))
+    return replace(rows.where(~incomplete), incomplete=rows.incomplete + count) if count else rows
 
 
 def _fail_on(missing: Mask, rows: Rows, spec: Spec, name: object) -> None:

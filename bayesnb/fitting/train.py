@@ -15,7 +15,7 @@ from bayesnb.data.sources import Memory, Source
 from bayesnb.fitting.audit import audit
 from bayesnb.fitting.earlier_passes import learn
 from bayesnb.fitting.labelled_rows import reopen
-from bayesnb.fitting.options import call_text, read_options
+from bayesnb.fitting.options import call_text, changed_options, read_options
 from bayesnb.fitting.selection import summarize_rows
 from bayesnb.formula.caller import capture
 from bayesnb.formula.parser import parse_formula
@@ -65,6 +65,7 @@ def prepare(
     progress: bool = True,
 ) -> tuple[Spec, Source]:
     """A spec that has learned nothing yet, and its data. `formula, data` may be `x, y`."""
+    given = changed_options(method, given)
     options, by_formula, name = read_options(method, given), isinstance(formula, str), method.name
     if data is None or isinstance(data, str) or formula is None:
         raise TypeError(f"Call {name}(formula, data), as in 'y ~ .', or {name}(x, y).")
@@ -82,7 +83,7 @@ def prepare(
         refuse_response_in_x(source.rows.table, resolved.variables, source.rows.labels, y_name)
     spec = Spec(method, resolved, options, call_text(name, formula, given, method.defaults))
     method.check(spec, notes)
-    if functions := capture(spec.nodes()):
+    if (nodes := spec.nodes()) and (functions := capture(nodes)):
         spec = replace(spec, formula=replace(resolved, functions=functions))
     return spec, source
 

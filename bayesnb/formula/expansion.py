@@ -137,6 +137,8 @@ class Expansion:
         return [term or Term((column_variable(key),)) for key, term in kept.items()]
 
     def _unnamed(self, terms: Terms) -> tuple[Hashable, ...]:
+        if not (self._chosen or any(terms.values())):
+            return tuple(terms)
         return tuple([x for x, term in terms.items() if term is None and x not in self._chosen])
 
     def _without_identifiers(self, terms: Terms) -> Terms:

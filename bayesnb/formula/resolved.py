@@ -65,9 +65,10 @@ class ResolvedFormula:
         return {name for members in self.joints.values() for name in members}
 
     def expressions(self) -> list[Variable]:
-        """The response, and everything that is computed."""
+        """Everything that is computed, the response last if it is."""
         members = [member for members in self.computed.values() for member in members]
-        return members + ([self.response] if self.response else [])
+        response = self.response
+        return [*members, response] if response and type(response.node) is not Column else members
 
     def _learners(self, node: Node) -> list[Call]:
         return learners(node, self.functions)
@@ -79,6 +80,8 @@ class ResolvedFormula:
     def next_lesson(self, of_response: bool = False) -> Lesson | None:
         """What the next pass over the training data has to find; None once all is known."""
         variables = [x for x in self.expressions() if x is self.response or not of_response]
+        if not variables:
+            return None
         unknown = {
             c: x.name
             for x in variables
@@ -171,7 +174,8 @@ def resolve(
     design = ResolvedFormula(response, response.name if response else "Y", tuple(terms), {}, {})
     if formula and any(term and term.column is None for term in terms.values()):
         design = _with_terms(design, terms, formula, tables)
-    if levels := declared_levels([x.node for x in design.expressions()], tables):
+    nodes = [x.node for x in design.expressions()]
+    if nodes and (levels := declared_levels(nodes, tables)):
         design = replace(design, learned=levels)
     return design, expansion.notes
 

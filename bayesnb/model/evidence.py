@@ -25,15 +25,14 @@ def each_block(model: Model, table: Table, notes: Notes, use: Use, prior: bool =
     start = (model.intercepts if prior else np.where(model.present, 0, -np.inf))[:, None]
 
     def score(rows: slice) -> None:
-        parts = (scorer.score(rows) for scorer in scorers)
-        first = next(parts) if scorers else np.zeros(rows.stop - rows.start)
+        first = scorers[0].score(rows) if scorers else np.zeros(rows.stop - rows.start)
         scores = np.add(first, start, order="C")
-        for part in parts:
-            scores += part
+        for scorer in scorers[1:]:
+            scores += scorer.score(rows)
         use(rows, scores)
 
-    size = min([max(256, parallel.BLOCK_CELLS // len(start)), *(x.block_rows for x in scorers)])
-    cells = table.n_rows * len(start) + sum(scorer.cells for scorer in scorers)
+    size = min([max(256, parallel.BLOCK_CELLS // len(start)), *[x.block_rows for x in scorers]])
+    cells = table.n_rows * len(start) + sum([scorer.cells for scorer in scorers])
     parallel.run(score, parallel.slices(table.n_rows, size), cells)
 
 
@@ -41,7 +40,7 @@ def _scorer(
     model: Model, batch: Batch, estimate: Estimate, weight: float, table: Table, notes: Notes
 ) -> Scorer:
     terms = [model.terms[name] for name in batch.terms] if model.spec.structure else []
-    if all(term.limit == inf for term in terms):
+    if not terms or all(term.limit == inf for term in terms):
         whole = estimate.scorer(table, notes)
         return whole if weight == 1 else whole._replace(score=lambda x: whole.score(x) * weight)
     # A limit holds for each term apart, so the terms cannot be added up at one stroke.

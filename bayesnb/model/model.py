@@ -139,7 +139,7 @@ class Model:
 
 
 def _check_rows(spec: Spec, summary: TrainingSummary) -> None:
-    if not summary.rows.any():
+    if not np.count_nonzero(summary.rows):
         causes = [
             f"{count:,} {cause}"
             for count, cause in [

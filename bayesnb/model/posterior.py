@@ -71,7 +71,7 @@ def first_best(below_best: Floats) -> Ints:
 def _below_best(model: Model, table: Table, rows: slice, scores: Floats) -> Floats:
     best = scores.max(axis=0)
     finite = np.isfinite(best)
-    if not finite.all():
+    if np.count_nonzero(finite) < len(finite):
         refuse_far_row(model, table, rows.start + int(finite.argmin()))
     scores -= best
     return scores

@@ -31,6 +31,10 @@ class Groups:
             return self._every_size.astype(np.float64)
         return np.bincount(self.codes, self.weights, self.n_classes).astype(np.float64)
 
+    def counter(self, shape: int | tuple[int, ...]) -> np.ndarray[Any, Any]:
+        """Zeros to count rows in. Whole numbers are quicker to add to again and again."""
+        return np.zeros(shape, np.intp if self.weights is None else np.float64)
+
     def sort(self, cells: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
         """`cells`, whose last axis is rows, in class order; sets the attributes for the runs."""
         if self._order is None:

@@ -66,12 +66,12 @@ def _centre_sorted(cells: Floats, has_gaps: bool, groups: Groups) -> tuple[Float
     # Measuring from one of the class's own values keeps a constant exact at any offset.
     if not has_gaps:
         observed = None
-        count = np.repeat(groups.totals()[:, None], len(cells), axis=1)
+        count = groups.totals()[:, None].repeat(len(cells), axis=1)
         origin = groups.by_class(cells[:, groups.starts])
     else:
         observed = cells == cells
         count = groups.sums(observed)
-        origin = np.nan_to_num(groups.by_class(np.fmax.reduceat(cells, groups.starts, axis=1)))
+        origin = np.where(count > 0, groups.by_class(np.fmax.reduceat(cells, groups.starts, 1)), 0)
     groups.subtract(cells, origin)
     if observed is not None:
         np.fmin(cells, 0.0, out=cells)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import prod
 
 import numpy as np
 
@@ -75,14 +76,20 @@ class Tally(Summary):
 
 def count_levels(codes: Ints, n_levels: int, groups: Groups) -> Floats:
     """Classes by levels; the code -1 is not counted."""
-    stride = n_levels + 1
-    size = groups.n_classes * stride
+    return count_codes([codes], [n_levels], groups)[:, 1:]
+
+
+def count_codes(columns: Sequence[Ints], n_levels: Sequence[int], groups: Groups) -> Floats:
+    """Classes by each column's codes, from -1."""
+    shape = groups.n_classes, *[count + 1 for count in n_levels]
+    size = prod(shape)
     limits.enforce(size, limits.TABLE_CELLS, "cells in one table", "Merge rare levels or classes.")
-    counts = np.zeros(size)
-    key_type = np.promote_types(np.min_scalar_type(-size - 1), codes.dtype)
-    for rows in parallel.slices(len(codes), max(parallel.BLOCK_CELLS, size)):
-        keys = groups.codes[rows].astype(key_type) * stride
-        keys += codes[rows]
-        keys += 1
-        counts += np.bincount(keys, None if groups.weights is None else groups.weights[rows], size)
-    return counts.reshape(-1, stride)[:, 1:]
+    counts, key_type = groups.counter(size), np.int16 if size < 1 << 15 else np.int32
+    for rows in parallel.slices(len(groups.codes), parallel.BLOCK_CELLS):
+        keys = groups.codes[rows].astype(key_type)
+        for codes, width in zip(columns, shape[1:], strict=True):
+            keys *= width
+            keys += codes[rows]
+            keys += 1
+        np.add.at(counts, keys, 1 if groups.weights is None else groups.weights[rows])
+    return counts.astype(np.float64, copy=False).reshape(shape)

@@ -84,7 +84,7 @@ def _screen(head: Head, names: Sequence[Hashable], by_formula: bool) -> dict[Has
     text: set[Hashable] = set()
     # A piece that lacks a column, or changes its kind, is refused by name once it is fitted.
     for table in (x for x in head if x is head[0] or set(x.names) >= set(head[0].names)):
-        if "factor" in (kinds := table.kinds(names)):
+        if "factor" in set(kinds := table.kinds(names)):
             text.update(name for name, kind in zip(names, kinds, strict=True) if kind == "factor")
     if not text and not any(issubclass(kind, str) for kind in set(map(type, names))):
         return {}
