@@ -1,4 +1,4 @@
-"""The array types that the package passes around, and an operation on them."""
+"""The array types that the package passes around, and operations on positions."""
 
 from typing import Any
 
@@ -22,3 +22,17 @@ def run_starts(keys: NDArray[Any]) -> Ints:
     is_first[:1] = True
     np.not_equal(keys[1:], keys[:-1], out=is_first[1:])
     return is_first.nonzero()[0]
+
+
+def starts_of(lengths: Ints) -> Ints:
+    """Where each of some runs starts, and where the last one ends."""
+    starts = np.zeros(len(lengths) + 1, dtype=np.intp)
+    np.cumsum(lengths, out=starts[1:])
+    return starts
+
+
+def spans(firsts: Ints, lengths: Ints) -> Ints:
+    """The positions in runs that have these `firsts` and `lengths`."""
+    starts = starts_of(lengths)
+    positions: Ints = np.arange(starts[-1]) + (firsts - starts[:-1]).repeat(lengths)
+    return positions

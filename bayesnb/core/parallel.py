@@ -43,7 +43,7 @@ def run(task: Callable[[Item], Result], items: Sequence[Item], cells: int) -> li
     """`task` of each item, in order. `cells` is roughly how many values they touch in all."""
     # Callers check results for overflow, so as to name the predictor and row behind it.
     with np.errstate(all="ignore"):
-        if cells < _WAKES_BLAS or getattr(_this_thread, "alone", False):
+        if cells < _WAKES_BLAS or getattr(_this_thread, "threads", None) == 1:
             return list(map(task, items))
         _reuse_blocks()
         is_small = cells < max(_WORTH_THREADS, len(items) * _WORTH_A_THREAD)
@@ -102,12 +102,12 @@ def fold(
 
 
 @contextmanager
-def alone() -> Iterator[None]:
-    """Start no threads, nor let BLAS, from this one, which is already one of many."""
-    before = getattr(_this_thread, "alone", False)
+def alone(but_for_runs: bool = False) -> Iterator[None]:
+    """Start no threads from this one, nor let BLAS, whose rounding would follow their number."""
+    before = getattr(_this_thread, "threads", None)
     limiters = ExitStack()
     try:
-        _this_thread.alone = True
+        _this_thread.threads = _allowed_threads() if but_for_runs else 1
         with _changing_blas:
             for library in _blas_libraries():
                 # A limit may hold for the whole process, and only the thread that set it can
@@ -118,7 +118,7 @@ def alone() -> Iterator[None]:
                         limiters.enter_context(limiter)
         yield
     finally:
-        _this_thread.alone = before
+        _this_thread.threads = before
         with _changing_blas:
             limiters.close()
 
@@ -147,6 +147,8 @@ def _threads_of(library: Any) -> int:
 
 def _allowed_threads() -> int:
     """As many as BLAS may use, since that number already follows the user's limits."""
+    if threads := getattr(_this_thread, "threads", None):
+        return int(threads)
     if libraries := _blas_libraries():
         return min(map(_threads_of, libraries))
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()

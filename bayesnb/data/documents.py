@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from bayesnb.core.arrays import Ints, Mask
+from bayesnb.core.arrays import Ints, Mask, spans, starts_of
 
 Words = np.ndarray[Any, np.dtype[np.object_]]
 
@@ -67,17 +67,3 @@ class Documents:
 
         cells = np.ones(len(self.codes)), self.codes, self.starts.astype(np.intp)
         return csr_array(cells, (len(self), len(self.words)), copy=False)
-
-
-def starts_of(lengths: Ints) -> Ints:
-    """Where each of some runs starts, and where the last one ends."""
-    starts = np.zeros(len(lengths) + 1, dtype=np.intp)
-    np.cumsum(lengths, out=starts[1:])
-    return starts
-
-
-def spans(firsts: Ints, lengths: Ints) -> Ints:
-    """The positions in runs that have these `firsts` and `lengths`."""
-    starts = starts_of(lengths)
-    positions: Ints = np.arange(starts[-1]) + (firsts - starts[:-1]).repeat(lengths)
-    return positions

@@ -156,8 +156,12 @@ class Table(ABC):
         asked, told = self._kinds
         if type(names) is tuple and names == asked:
             return told
-        is_stored = self._is_stored(names)
-        told = self._dtype_kinds(self.positions(names)) if is_stored else [None] * len(names)
+        if self._is_stored(names):
+            told = self._dtype_kinds(self.positions(names))
+        else:
+            stored = [name for name in names if name not in self._computed]
+            by_name = dict(zip(stored, self._dtype_kinds(self.positions(stored)), strict=True))
+            told = list(map(by_name.get, names))
         if not all(told):
             pairs = zip(told, names, strict=True)
             told = [x or column_kind(self.column(name), name) for x, name in pairs]

@@ -22,7 +22,7 @@ from bayesnb.evaluate.metrics import Predictions
 from bayesnb.evaluate.resampling import FoldsLike, Partition, Resampling, Seed, as_cases
 from bayesnb.evaluate.validation_result import CrossValidation
 from bayesnb.fitting.earlier_passes import learn_response
-from bayesnb.fitting.labelled_rows import for_labelled, in_memory, labelled
+from bayesnb.fitting.labelled_rows import for_folds, for_labelled, in_memory, labelled
 from bayesnb.fitting.train import prepare
 from bayesnb.model import posterior
 from bayesnb.model.priors import for_parts
@@ -104,7 +104,11 @@ def validate(
     rows = labelled(spec := learn_response(spec, source), given)
     if resampling.chooses_rows and isinstance(formula, str) and is_contingency_table(data):
         rows = as_cases(rows)
-    partitions, spec = resampling.partitions(rows, given.table.n_rows), _for_folds(spec, rows)
+    partitions, spec = (
+        resampling.partitions(rows, given.table.n_rows),
+        _with_whole_prior(spec, rows),
+    )
+    rows = for_folds(spec, rows)
     actual = Factor(rows.labels.codes.copy(), rows.labels.levels)
     weights, is_repeated = (
         None if rows.weights is None else rows.weights.copy(),
@@ -129,7 +133,7 @@ def validate(
     )
 
 
-def _for_folds(spec: Spec, rows: Rows) -> Spec:
+def _with_whole_prior(spec: Spec, rows: Rows) -> Spec:
     if not isinstance(prior := spec.options.prior, str):
         classes = rows.labels.levels
         counts = np.bincount(rows.labels.codes.astype(np.intp) + 1, rows.weights, len(classes) + 1)[

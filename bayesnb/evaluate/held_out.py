@@ -8,8 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
-from itertools import accumulate
 
 import numpy as np
 
@@ -28,7 +26,7 @@ from bayesnb.model import evidence, posterior
 from bayesnb.model.model import Model
 from bayesnb.model.priors import rule_weights
 from bayesnb.model.spec import Spec
-from bayesnb.model.training_summary import TrainingSummary, merge_summaries
+from bayesnb.model.training_summary import TrainingSummary, merge_folds, without_each
 from bayesnb.summaries.groups import Groups
 
 # More folds than this are summarised in bundles first, so that few summaries are held at once.
@@ -115,7 +113,7 @@ class HeldOut:
         for fold in tracked(folds, "folds", self._progress):
             own, others = next(pairs)
             if fold == folds[0]:
-                audit(spec, merge_summaries(spec, others, own), self._notes)
+                audit(spec, merge_folds(spec, others, own), self._notes)
             with naming(self._name(fold)):
                 self._add(spec, others, fold)
 
@@ -125,18 +123,13 @@ class HeldOut:
     def _without_each(
         self, spec: Spec, folds: list[int], before: TrainingSummary
     ) -> Iterator[tuple[TrainingSummary, TrainingSummary]]:
-        """For each of `folds`: its summary, and that of all the others together with `before`.
-
-        Merging those before it with those after it never subtracts, which an outlier would spoil.
-        """
-        merge, size = partial(merge_summaries, spec), -(-len(folds) // _SUMMARIES_AT_ONCE)
+        """For each of `folds`: its summary, and that of all the others together with `before`."""
+        size = -(-len(folds) // _SUMMARIES_AT_ONCE)
         bundles = [folds[part] for part in parallel.slices(len(folds), size)]
         summaries = [self._summary(spec, bundle) for bundle in bundles]
-        after = list(accumulate(summaries[:0:-1], lambda later, summary: merge(summary, later)))
-        for bundle, own in zip(bundles, summaries, strict=True):
-            others = merge(before, after.pop()) if after else before
+        each = zip(bundles, summaries, without_each(spec, summaries, before), strict=True)
+        for bundle, own, others in each:
             yield from self._without_each(spec, bundle, others) if bundle[1:] else [(own, others)]
-            before = merge(before, own)
 
     def _leave_one_out(self, spec: Spec) -> None:
         """What most rows change has a formula; the others get models of their own."""

@@ -106,7 +106,9 @@ def mdl_edges(by_class: Sequence[Points]) -> list[float]:
 
 def x_log_x(x: Floats) -> Floats:
     """0 at 0, as entropy has it."""
-    return x * np.log(np.maximum(x, 1e-300))
+    logs: Floats = np.log(np.maximum(x, 1e-300))
+    logs *= x
+    return logs
 
 
 def _split_entropies(so_far: Floats, totals: Floats, weights: Floats) -> Floats:

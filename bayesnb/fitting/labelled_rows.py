@@ -41,3 +41,14 @@ def for_labelled(spec: Spec) -> Spec:
     """`spec` for rows that carry their own classes and weights, and are all in the subset."""
     options = replace(spec.options, weights=None, subset=None)
     return replace(spec, formula=replace(spec.formula, response=None), options=options)
+
+
+def for_folds(spec: Spec, rows: Rows) -> Rows:
+    """With factors coded once. On its own, a fold without the "x" of 1, 2, "x" would be numbers."""
+    formula, table = spec.formula, rows.table
+    in_expressions = {column for x in formula.computed for column in formula.columns_behind(x)}
+    plain = [x for x in formula.variables if x not in formula.computed and x not in in_expressions]
+    kinds = zip(plain, table.kinds(plain), strict=True)
+    names = [x for x, kind in kinds if kind == "factor"]
+    coded = dict(zip(names, table.factors(names), strict=True))
+    return replace(rows, table=table.with_columns(coded)) if coded else rows

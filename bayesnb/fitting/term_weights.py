@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bayesnb.core.arrays import Floats, Ints
+from bayesnb.core import parallel
+from bayesnb.core.arrays import Floats, Ints, run_starts
 
 Evidence = NDArray[np.floating]
 
@@ -17,7 +18,10 @@ _MOST_NEWTON_TERMS = 600
 _MOST_STEPS = 60
 # Keeps the offsets finite, and unique: only their differences matter.
 _OFFSET_RIDGE = 1e-3
-_BLOCK_CELLS = 1 << 18
+# Of many rows, one in this many gives the point to start from.
+_PILOT = 10
+# The curvature is at first taken from this many rows, and at least so many for each unknown.
+_CURVATURE_ROWS, _ROWS_A_UNKNOWN = 2000, 40
 
 
 class Weighing(NamedTuple):
@@ -51,10 +55,17 @@ def fit_term_weights(
     """
     problem = _Problem(evidence, codes, case_weights, log_prior, lasso, ridge)
     point = np.zeros(len(problem.ridge))
+    if len(codes) > _PILOT * _CURVATURE_ROWS and not (start and len(start.weights)):
+        # The first steps need few rows. Any start will do, and callers' rows are well mixed.
+        some = slice(len(codes) // _PILOT)
+        pilot = evidence[:, :, some].copy(), codes[some], problem.cases[some] * _PILOT
+        loose = _PILOT * len(point)
+        start = fit_term_weights(*pilot, log_prior, lasso=lasso, ridge=ridge, tolerance=loose)
     if start is not None:
         point[: len(start.weights)], point[len(evidence) :] = start.weights, start.offsets
     search = _newton if len(evidence) <= _MOST_NEWTON_TERMS else _quasi_newton
-    point, loss, posterior = search(problem, point, tolerance)
+    with parallel.alone(but_for_runs=True):
+        point, loss, posterior = search(problem, point, tolerance)
     return Weighing(point[: len(evidence)], point[len(evidence) :], posterior, loss)
 
 
@@ -101,55 +112,81 @@ class _Problem:
         penalised: Floats = slope + self.lasso + self.ridge * point
         return penalised
 
-    def hessian(self, terms: Ints, posterior: Evidence) -> Floats:
+    def hessian(self, terms: Ints, posterior: Evidence, most_rows: int) -> Floats:
         """For these terms and the offsets: the covariance of evidence under the posterior."""
-        n = len(terms)
-        total = np.zeros((n + self.n_classes, n + self.n_classes))
-        step = max(256, _BLOCK_CELLS // ((n + 1) * self.n_classes))
-        for first in range(0, posterior.shape[1], step):
-            rows = slice(first, first + step)
-            p, block = posterior[:, rows], self.evidence[terms, :, rows]
-            mass = p * self.cases[rows].astype(p.dtype)
+        n, (rows, cases) = len(terms), _most_in_doubt(posterior, self.cases, most_rows)
+
+        def of_block(at: slice) -> Floats:
+            total = np.zeros((n + self.n_classes, n + self.n_classes))
+            if rows is None:
+                p, block = posterior[:, at], self.evidence[terms, :, at]
+            else:
+                p, block = posterior[:, rows[at]], self.evidence.take(rows[at], axis=2)
+                block = block if n == self.n_terms else block[terms]
+            mass = p * cases[at].astype(p.dtype)
             if self.n_classes == 2:
                 spread: Evidence = block[:, 1] - block[:, 0]
                 variance = mass[0] * p[1]
-                total[:n, n:] += np.outer(spread @ variance, [-1, 1])
+                total[:n, n:] = np.outer(spread @ variance, [-1, 1])
                 spread *= np.sqrt(variance)
             else:
                 block -= np.einsum("tkn,kn->tn", block, p)[:, None]
-                total[:n, n:] += np.einsum("tkn,kn->tk", block, mass)
+                total[:n, n:] = np.einsum("tkn,kn->tk", block, mass)
                 block *= np.sqrt(mass)
                 spread = block.reshape(n, p.size)
-            total[:n, :n] += spread @ spread.T
             between = (mass @ p.T).astype(np.float64)
-            total[n:, n:] += np.diag(between.sum(axis=1)) - between
-        total[n:, :n] = total[:n, n:].T
-        return total
+            total[:n, :n], total[n:, :n] = spread @ spread.T, total[:n, n:].T
+            total[n:, n:] = np.diag(between.sum(axis=1)) - between
+            return total
+
+        step = max(256, parallel.BLOCK_CELLS // ((n + 1) * self.n_classes))
+        blocks, cells = parallel.slices(len(cases), step), n * self.n_classes * len(cases)
+        return parallel.fold(of_block, blocks, cells, np.add)
+
+
+def _most_in_doubt(posterior: Evidence, cases: Floats, count: int) -> tuple[Ints | None, Floats]:
+    """About `count` rows, or None for all, with weights that make them stand for all.
+
+    A row adds to the curvature as far as its class is in doubt, and is taken as readily.
+    """
+    if len(cases) <= 2 * count:
+        return None, cases
+    doubt = cases * (1.001 - np.einsum("kn,kn->n", posterior, posterior))
+    chances = np.minimum(doubt * (count / doubt.sum()), 1)
+    running = chances.cumsum()
+    marks = running.searchsorted(np.arange(0.5, running[-1]))
+    rows = marks[run_starts(marks)]
+    return rows, cases[rows] / chances[rows]
 
 
 def _newton(problem: _Problem, point: Floats, tolerance: float) -> tuple[Floats, float, Evidence]:
+    """The slope is of all rows, so a curvature from some of them still leads to the least loss."""
     offsets = np.arange(problem.n_terms, len(point))
     loss, posterior = problem.loss(point)
+    most_rows = max(_CURVATURE_ROWS, _ROWS_A_UNKNOWN * len(point))
     for _ in range(_MOST_STEPS):
         slope = problem.gradient(point, posterior)
         terms = np.flatnonzero(((point > 0) | (slope < 0))[: problem.n_terms])
         moving = np.concatenate([terms, offsets])
-        curvature = problem.hessian(terms, posterior)
+        curvature = problem.hessian(terms, posterior, most_rows)
         # The extra covers what single precision loses between copies of a term.
         np.fill_diagonal(curvature, curvature.diagonal() * (1 + 1e-5) + problem.ridge[moving])
         step = np.zeros(len(point))
         step[moving] = _bounded_step(curvature, slope[moving], point[terms])
-        promised = -slope @ step / 2
+        promised, before = -slope @ step / 2, loss
         for length in 0.5 ** np.arange(12 if promised > tolerance else 1):
             trial = point + length * step
             trial_loss, trial_posterior = problem.loss(trial)
             if trial_loss < loss + tolerance / 2:
                 point, loss, posterior = trial, trial_loss, trial_posterior
                 break
-        else:
+        if promised <= tolerance + 1e-5 * loss:
             break
-        if promised <= tolerance + 1e-7 * loss:
-            break
+        if length < 1 or before - loss < promised / 2:
+            # The rows may have missed those where a rare term or class counts.
+            if loss == before and most_rows * 2 >= len(problem.cases):
+                break
+            most_rows *= 4
     return point, loss, posterior
 
 

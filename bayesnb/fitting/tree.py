@@ -11,9 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesnb.core import limits, parallel
-from bayesnb.core.arrays import Floats, Ints, where
+from bayesnb.core.arrays import Floats, Ints, starts_of, where
 from bayesnb.data.columns import Factor
-from bayesnb.data.documents import starts_of
 from bayesnb.families.edges import x_log_x
 from bayesnb.summaries.groups import Groups
 

@@ -14,8 +14,8 @@ from itertools import chain, count, filterfalse
 import numpy as np
 import pandas as pd
 
-from bayesnb.core.arrays import Ints
-from bayesnb.data.documents import Words, spans, starts_of
+from bayesnb.core.arrays import Ints, spans, starts_of
+from bayesnb.data.documents import Words
 
 _WORD = re.compile(r"\w\w+")
 # ASCII's letters become lower case and its signs 1. The 0 that parts the texts stays.

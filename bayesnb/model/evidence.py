@@ -72,14 +72,19 @@ def each_block_by_term(model: Model, table: Table, notes: Notes, use: Use) -> No
         ]
 
     def gather(rows: slice) -> None:
-        evidence = np.empty((len(order), len(model.classes), rows.stop - rows.start))
-        for places, of_rows in batches:
-            evidence[places] = of_rows(rows)
+        if len(batches) == 1:
+            evidence = batches[0][1](rows)
+        else:
+            evidence = np.empty((len(order), len(model.classes), rows.stop - rows.start))
+            for places, of_rows in batches:
+                evidence[places] = of_rows(rows)
         evidence[:, ~model.present] = 0
         use(rows, evidence)
 
     width = max(len(order), 1) * len(model.classes)
-    blocks = parallel.slices(table.n_rows, max(1, 4 * parallel.BLOCK_CELLS // width))
+    # A block fits the cache if it can, but needs rows enough to be worth its calls.
+    size = max(parallel.BLOCK_CELLS // 2 // width, min(4 * parallel.BLOCK_CELLS // width, 1024), 1)
+    blocks = parallel.slices(table.n_rows, size)
     parallel.run(gather, blocks, table.n_rows * width)
 
 

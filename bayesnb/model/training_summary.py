@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from bayesnb.data.columns import Kind
 from bayesnb.data.sources import Rows
 from bayesnb.model.batches import Batch
 from bayesnb.model.spec import Spec
-from bayesnb.summaries.base import Summary, gather
+from bayesnb.summaries.base import Summary
 from bayesnb.summaries.groups import Groups
 
 _KIND_WORDS = {"number": "numbers", "factor": "text or labels", "flag": "booleans"}
@@ -94,16 +95,35 @@ class TrainingSummary:
 
 
 def merge_summaries(spec: Spec, first: TrainingSummary, second: TrainingSummary) -> TrainingSummary:
-    """The summary of both sets of rows, whichever classes, levels and columns each has met."""
+    """The summary of two sets of rows that were read apart, perhaps with other types."""
     _refuse_relabelling(spec.formula.response_name, first.classes, second.classes)
-    classes = first.classes.union(second.classes)
-    limits.enforce(len(classes), limits.CLASSES, "classes", "Is the response the right column?")
-    sides = [(side, side.classes.exact_positions(classes.labels)) for side in (first, second)]
-    kinds = _merged_kinds(first, second)
+    _merged_kinds(first, second)
     before, now = ({name: x for name, x, _ in side.factors()} for side in (first, second))
     for name in before.keys() & now.keys():
         _refuse_relabelling(name, before[name], now[name])
-    parts = []
+    return merge_folds(spec, first, second)
+
+
+def without_each(
+    spec: Spec, folds: Sequence[TrainingSummary], always: TrainingSummary
+) -> Iterator[TrainingSummary]:
+    """For each of `folds`, the summary of all the others together with `always`.
+
+    Merging those before it with those after it never subtracts, which an outlier would spoil.
+    """
+    after = list(accumulate(folds[:0:-1], lambda later, own: merge_folds(spec, own, later)))
+    for own in folds[:-1]:
+        yield merge_folds(spec, always, after.pop())
+        always = merge_folds(spec, always, own)
+    yield always
+
+
+def merge_folds(spec: Spec, first: TrainingSummary, second: TrainingSummary) -> TrainingSummary:
+    """The summary of both sets of rows, whichever classes, levels and columns each has met."""
+    classes, *classes_at = first.classes.joined(second.classes)
+    limits.enforce(len(classes), limits.CLASSES, "classes", "Is the response the right column?")
+    sides = [(side, side.classes.exact_positions(classes.labels)) for side in (first, second)]
+    kinds, parts = _merged_kinds(first, second), []
     found = [({part.batch.key: part for part in side.parts}, side, at) for side, at in sides]
     own, other = ([part.batch for part in side.parts] for side in (first, second))
     for batch in own if own == other else spec.batches(kinds):
@@ -114,10 +134,10 @@ def merge_summaries(spec: Spec, first: TrainingSummary, second: TrainingSummary)
         ]
         with np.errstate(all="ignore"):
             parts += [Part(batch, reduce(batch.family.merge, pieces))] if pieces else []
-    counts, rows = (
-        np.add(*(gather(getattr(side, name), positions) for side, positions in sides))
-        for name in ("counts", "rows")
-    )
+    counts, rows = np.zeros((2, len(classes)))
+    for side, places in zip((first, second), classes_at, strict=True):
+        counts[places] += side.counts
+        rows[places] += side.rows
     dropped = first.unlabelled + second.unlabelled, first.incomplete + second.incomplete
     return TrainingSummary(classes, counts, rows, kinds, tuple(parts), *dropped)
 

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 
 from bayesnb.core.errors import DataError, show
 from bayesnb.core.levels import plain_form
 from bayesnb.data.checks.absent import is_nameless
-from bayesnb.data.columns import dtype_kind, read_factor
+from bayesnb.data.columns import Factor, dtype_kind, read_factor
 from bayesnb.data.table import Table
 
 
@@ -16,7 +18,7 @@ def refuse_repeated_header(table: Table) -> None:
     names = [name for name in table.names if not is_nameless(name)]
     rows, fewest = np.ones(table.n_rows, bool), table.n_rows
     for name in names:
-        if table.names.count(name) > 1 or dtype_kind(table.column(name).dtype) == "number":
+        if table.names.count(name) > 1 or _holds_numbers(table.column(name)):
             return
         try:
             factor = read_factor(table.column(name), name)
@@ -34,3 +36,7 @@ def refuse_repeated_header(table: Table) -> None:
             f"Row {show(table.row_label(int(rows.argmax())))} holds every column's name, so the "
             "header is repeated among the rows. Drop such rows, and read the file again."
         )
+
+
+def _holds_numbers(values: Any) -> bool:
+    return not isinstance(values, Factor) and dtype_kind(values.dtype) == "number"

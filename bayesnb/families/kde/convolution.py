@@ -54,7 +54,6 @@ def convolve(
     # What falls on any other page goes to a spare row.
     heights, rows = np.zeros((len(reached) + 1, PAGE)), np.full(len(is_wanted) + 2, -1)
     rows[reached + 1] = np.arange(len(reached))
-    # BLAS's rounding would follow the number of its threads.
     with parallel.alone():
         for shift, influence in enumerate(_influences(kernel)):
             heights[rows[filled + shift]] += moments.reshape(-1, _MOMENTS * PAGE) @ influence

@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from bayesnb.core import parallel
 from bayesnb.core.arrays import Floats, Ints
 from bayesnb.core.levels import Levels, in_order
 from bayesnb.data.columns import Factor, Kind
@@ -108,7 +109,9 @@ class Cases:
 def distinct_cases(rows: Rows, kinds: Mapping[Hashable, Kind], most: int) -> Cases:
     """At most `most` of them."""
     classes = _label_ranks(rows.labels).astype(np.uint64)
-    columns, keys = [_ranks(rows.table, name, kind) for name, kind in kinds.items()], classes
+    cells = len(classes) * len(kinds)
+    columns = parallel.run(lambda pair: _ranks(rows.table, *pair), list(kinds.items()), cells)
+    keys = classes
     for ranks in columns:
         keys = _mixed(_mixed(keys) + ranks)
     repeats: Ints | Floats
@@ -117,8 +120,8 @@ def distinct_cases(rows: Rows, kinds: Mapping[Hashable, Kind], most: int) -> Cas
     classes, rarity = _mixed(classes[first]), np.zeros(len(first))
     places = classes.copy()
     for ranks in (x[first] for x in columns):
-        cells = _mixed(np.asarray(classes + ranks, np.uint64))
-        places += _mixed(np.asarray(cells + cells.sum(), np.uint64))
+        hashes = _mixed(np.asarray(classes + ranks, np.uint64))
+        places += _mixed(np.asarray(hashes + hashes.sum(), np.uint64))
         rarity -= np.log(np.bincount(ranks) / len(first) + 1e-300)[ranks]
     weights = np.bincount(group, rows.weights).astype(np.float64)
     if rows.weights is None or not (rows.weights % 1).any():

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from bayesnb.core import parallel
 from bayesnb.core.arrays import Floats
 from bayesnb.families.adaptive.density import (
     MOST_AGAINST,
@@ -37,13 +38,19 @@ def density_candidates(cases: Cases, ranking: Ranking) -> Iterator[Candidate]:
         return
     names = tuple(x.name for x in predictors)
     numbers = cases.rows.table.numbers(names)
-    for kind, scale_of in ("joint", _standard), ("ranks", _ranked):
-        family = density(tuple(map(scale_of, predictors)), kind == "ranks", unit=cases.unit)
-        scores = read_scores(numbers, family.scales, slice(None))
+
+    def of_kind(kind: str) -> list[Candidate]:
+        scales = tuple(map(_ranked if kind == "ranks" else _standard, predictors))
+        term = Term(Label(kind), names, density(scales, kind == "ranks", unit=cases.unit))
+        scores = read_scores(numbers, scales, slice(None))
         scores[np.isnan(scores)] = 0
-        term = Term(Label(kind), names, family)
-        for piece, logs in _held_out(cases, scores):
-            yield Candidate((term,), cases.compared(logs, MOST_AGAINST), piece)
+        return [
+            Candidate((term,), cases.compared(logs, MOST_AGAINST), piece)
+            for piece, logs in _held_out(cases, scores)
+        ]
+
+    for candidates in parallel.run(of_kind, ["joint", "ranks"], numbers.cells):
+        yield from candidates
 
 
 def _standard(predictor: Predictor) -> Scale:

@@ -19,6 +19,7 @@ from bayesnb.fitting.auto.cases import Cases
 
 _FINE_CELLS = 40
 _MOST_SUPERVISED = 16
+_CUTS_AT_ONCE = 2048
 _HEAP = 0.05
 # A value in the very middle of a gap then falls on the same side in any units.
 _ACROSS_GAP = 0.5 + 2.0**-20
@@ -176,9 +177,22 @@ def _breaks(counts: Floats) -> Ints:
         n_classes = np.count_nonzero(whole)
         if stop - start < 2 or n_classes < 2 or len(found) == _MOST_SUPERVISED:
             continue
-        left = below[:, start + 1 : stop] - below[:, start, None]
-        fits = _log_likelihood(left) + _log_likelihood(whole[:, None] - left)
-        if fits.max() - _log_likelihood(whole) > np.log(stop - start) + 1.5 * n_classes - 0.5:
-            found.append(start + 1 + int(fits.argmax()))
-            spans += [(start, found[-1]), (found[-1], stop)]
+        cut, fit = _best_cut(below, start, stop)
+        if fit - _log_likelihood(whole) > np.log(stop - start) + 1.5 * n_classes - 0.5:
+            found.append(cut)
+            spans += [(start, cut), (cut, stop)]
     return np.array(sorted(found), np.intp)
+
+
+def _best_cut(below: Floats, start: int, stop: int) -> tuple[int, float]:
+    """And its log likelihood. Of very many, some are tried, and then all those around the best."""
+    first, last = start + 1, stop
+    while True:
+        step = -(-(last - first) // _CUTS_AT_ONCE)
+        left = below[:, first:last:step] - below[:, start, None]
+        right = (below[:, stop] - below[:, start])[:, None] - left
+        fits = _log_likelihood(left) + _log_likelihood(right)
+        best = first + step * int(fits.argmax())
+        if step == 1:
+            return best, float(fits.max())
+        first, last = max(best - 4 * step, first), min(best + 4 * step, last)

@@ -51,9 +51,12 @@ def searched(spec: Spec, source: Source, pairs: bool) -> Spec:
         return spec
     kinds = rows.table.kinds_by_name(variables)
     written = {x.name: x for x in spec.terms(kinds) if x.family.spans_columns}
-    with parallel.alone(), np.errstate(all="ignore"):
+    with parallel.alone(but_for_runs=True), np.errstate(all="ignore"):
         cases = distinct_cases(rows, kinds, max(_EVIDENCE_CELLS // len(rows.labels.levels), 2000))
-        predictors = {x: read_predictor(cases, x, kinds[x]) for x in kinds if x not in written}
+        names = [name for name in kinds if name not in written]
+        cells = len(cases) * len(names)
+        read = parallel.run(lambda name: read_predictor(cases, name, kinds[name]), names, cells)
+        predictors = dict(zip(names, read, strict=True))
         terms = {x: written.get(x) or own_term(predictors[x], cases.unit) for x in kinds} | written
         pool = Pool.empty(cases)
         if cases.n_classes > 1:

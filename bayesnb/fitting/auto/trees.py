@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from bayesnb.core.arrays import Floats, Ints
+from bayesnb.core import parallel
+from bayesnb.core.arrays import Floats, Ints, spans, starts_of
 from bayesnb.families.adaptive.cells import Cells
 from bayesnb.families.adaptive.tree import Split, tree
 from bayesnb.fitting.auto.cases import Cases
@@ -49,7 +50,19 @@ class TreeSearch:
             for j, x in enumerate(self._predictors)
             for run in _runs(self._cells[j], x.is_ordered)
         ]
-        self._runs = np.array(runs).reshape(-1, 3)
+        self._runs = np.array(runs, np.intp).reshape(-1, 3)
+        self._spans = self._adding_up()
+        self._ones = np.ones(self._places[:_MOST_ROWS].size)
+
+    def _adding_up(self) -> Any:
+        """The matrix that takes cells to runs, and then to all of each predictor's cells."""
+        from scipy.sparse import csr_array
+
+        columns, lows, highs = self._runs.T
+        firsts = np.append(self._starts[columns] + lows, self._starts[:-1])
+        lengths = np.append(highs - lows, self._sizes)
+        cells = np.ones(lengths.sum()), spans(firsts, lengths), starts_of(lengths)
+        return csr_array(cells, (len(lengths), int(self._starts[-1])))
 
     def candidates(self, pool: Pool, temper: float) -> list[Candidate]:
         """A tree for each fold, grown on the others; they share one weight.
@@ -64,16 +77,22 @@ class TreeSearch:
         classes = slice(None if cases.n_classes > 2 else 1)
         slopes = np.vstack([(cases.indicators - chances)[classes], (chances - chances**2)[classes]])
         grown, evidence = Counter[tree](), np.zeros(chances.shape, np.float32)
-        for held in cases.folds(_FOLDS, next(self._seeds)) if len(self._runs) else ():
+
+        def without(held: Floats) -> tuple[tree, Ints, Floats] | None:
             rows = np.flatnonzero(held < 1)[:_MOST_ROWS]
             values = slopes[:, rows] * (cases.weights * (1 - held))[rows]
-            if splits := self._grown(rows, np.ascontiguousarray(values.T), pool.noise):
-                family = tree(tuple(self._cells), splits, unit=cases.unit)
-                nodes, rows = family.descend(self._codes), np.flatnonzero(held)
-                removed: Any = cases.indicators[:, rows] * cases.own[rows]
-                logs = family.evidence(cases.count(nodes, family.n_cells), nodes[rows], removed)
-                evidence[:, rows] += held[rows] * logs
-                grown[family] += 1
+            if not (splits := self._grown(rows, np.ascontiguousarray(values.T), pool.noise)):
+                return None
+            family = tree(tuple(self._cells), splits, unit=cases.unit)
+            nodes, rows = family.descend(self._codes), np.flatnonzero(held)
+            removed: Any = cases.indicators[:, rows] * cases.own[rows]
+            logs = family.evidence(cases.count(nodes, family.n_cells), nodes[rows], removed)
+            return family, rows, held[rows] * logs
+
+        folds = list(cases.folds(_FOLDS, next(self._seeds))) if len(self._runs) else []
+        for family, rows, logs in filter(None, parallel.run(without, folds, self._codes.size)):
+            evidence[:, rows] += logs
+            grown[family] += 1
         terms = tuple(self._term(family, times / _FOLDS) for family, times in grown.items())
         return [Candidate(terms, evidence)] if terms else []
 
@@ -110,21 +129,25 @@ class TreeSearch:
         """Runs by nodes: how far one Newton step on each side would lower the loss."""
         from scipy.sparse import csc_array
 
-        places = self._places.take(rows, axis=0) * np.int32(n_nodes) + nodes[:, None]
+        places = self._places.take(rows, axis=0)
+        places *= n_nodes
+        places += nodes[:, None]
         starts = np.arange(0, places.size + 1, places.shape[1], dtype=np.int32)
         shape = int(self._starts[-1]) * n_nodes, len(rows)
-        members: Any = csc_array((np.ones(places.size), places.ravel(), starts), shape)
+        members: Any = csc_array(shape)
+        # The constructor would check every cell, and copy the ones.
+        members.data, members.indices = self._ones[: places.size], places.ravel()
+        members.indptr = starts
         sums: Floats = members @ slopes
         half = slopes.shape[1] // 2
-        below = np.zeros((self._starts[-1] + 1, 2 * half, n_nodes))
-        sums.reshape(-1, n_nodes, 2 * half).transpose(0, 2, 1).cumsum(axis=0, out=below[1:])
+        sums = sums.reshape(-1, n_nodes, 2 * half).swapaxes(1, 2).reshape(-1, 2 * half * n_nodes)
+        totals = (self._spans @ sums).reshape(-1, 2 * half, n_nodes)
+        inside, whole = totals[: len(self._runs)], totals[len(self._runs) :]
+        columns = self._runs[:, 0]
 
         def fit(sums: Floats) -> Floats:
             return (sums[:, :half] ** 2 / (sums[:, half:] + 1)).sum(axis=1)
 
-        columns, lows, highs = self._runs.T
-        whole = below[self._starts[1:] - 1] - below[self._starts[:-1]]
-        inside = below[self._starts[columns] + highs] - below[self._starts[columns] + lows]
         gains = fit(inside) + fit(whole[columns] - inside) - fit(whole)[columns]
         return gains * (0.5 if half == 1 else (half - 1) / half / 2)
 

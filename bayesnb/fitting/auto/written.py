@@ -13,8 +13,7 @@ from bayesnb.families.complement import complement
 from bayesnb.families.multinomial import multinomial
 from bayesnb.fitting.auto.cases import Cases
 from bayesnb.fitting.auto.pool import Candidate
-from bayesnb.fitting.calibration import fill_evidence, fold_model
-from bayesnb.fitting.labelled_rows import for_labelled
+from bayesnb.fitting.fold_evidence import fold_evidence
 from bayesnb.model.spec import Spec
 from bayesnb.model.term import Term
 
@@ -28,16 +27,11 @@ def written_candidates(
 ) -> Iterator[Candidate]:
     """One for each family, and each limit on its evidence; the model can have only one."""
     folds, rows = cases.folds(_FOLDS, 0), cases.rows
-    spec = for_labelled(replace(spec, options=replace(spec.options, prior="proportional")))
+    scored = list(map(np.flatnonzero, folds))
     for family in families:
         alone = replace(spec, structure=(term._replace(family=family),))
+        (logs,) = fold_evidence(alone, rows, folds * rows.weights, scored, np.array(_LIMITS[-1:]))
         evidence = np.zeros(cases.indicators.shape, np.float32)
-        for held in folds:
-            others = replace(rows, weights=rows.weights * (1 - held)).where(held < 1)
-            if len(scored := np.flatnonzero(held)) and others.table.n_rows:
-                logs = np.zeros((1, cases.n_classes, len(scored)), np.float32)
-                model, table = fold_model(alone, others), rows.table.take(scored)
-                fill_evidence(logs, rows.labels.levels, model, table, np.array(_LIMITS[-1:]))
-                evidence[:, scored] += held[scored] * logs[0]
+        np.add.at(evidence.T, np.concatenate(scored), (logs * folds[folds > 0]).T)
         for limit in _LIMITS:
             yield Candidate((term._replace(family=family, limit=limit),), evidence.clip(-limit))
