@@ -152,17 +152,19 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         is_first = not self.__sklearn_is_fitted__()
         x, labels = self._read(X, y, is_first), column_or_1d(y, warn=True)
         check_consistent_length(x, labels)
-        if pd.isna(labels).any():
+        codes, distinct = pd.factorize(labels)
+        if (codes < 0).any():
             raise DataError("Input y contains NaN, or other missing values. Drop those rows.")
-        assert_all_finite(labels, input_name="y")
-        check_classification_targets(labels)
+        assert_all_finite(distinct, input_name="y")
+        # It would sort every row's label, and warn of labels that are mostly met once.
+        check_classification_targets(distinct.repeat(2))
         if is_first:
-            self.classes_ = np.unique(pd.unique(labels) if classes is None else classes)
+            self.classes_ = np.unique(distinct if classes is None else classes)
         known = pd.Index(self.classes_)
-        if ((codes := known.get_indexer(labels)) < 0).any():
-            raise DataError(f"y has {show_all(pd.unique(labels[codes < 0]))}, not among classes.")
+        if ((places := known.get_indexer(distinct)) < 0).any():
+            raise DataError(f"y has {show_all(distinct[places < 0])}, not among classes.")
         # Declared levels keep NumPy's order of the classes, where R's would differ.
-        response = pd.Categorical.from_codes(codes, known)
+        response = pd.Categorical.from_codes(places.take(codes), known)
         call: tuple[Any, ...] = (x, response)
         if self.formula is not None:
             name = next(name for n in range(x.shape[1] + 1) if (name := "y" + "_" * n) not in x)

@@ -10,6 +10,7 @@ from types import FrameType
 
 import numpy as np
 
+_LISTED = 8
 _PACKAGE_FOLDER = os.path.dirname(os.path.dirname(__file__)) + os.sep
 
 
@@ -55,6 +56,10 @@ class Notes:
         if subjects:
             self._subjects.setdefault(cause, {}).update(dict.fromkeys(subjects))
 
+    def would_list(self, cause: str) -> bool:
+        """Whether another subject would be named, and not just counted."""
+        return len(self._subjects.get(cause, ())) < _LISTED
+
     def include(self, other: Notes) -> None:
         for cause, subjects in other._subjects.items():
             self.add(cause, *subjects)
@@ -86,12 +91,12 @@ def show(value: object) -> str:
     return text if len(text) <= 120 else f"{text[:117]}..."
 
 
-def listing(phrases: Iterable[str], limit: int = 8) -> str:
+def listing(phrases: Iterable[str], limit: int = _LISTED) -> str:
     """The first few phrases, and how many more there are."""
     every = list(phrases)
     rest = f" and {len(every) - limit:,} more" if len(every) > limit else ""
     return ", ".join(every[:limit]) + rest
 
 
-def show_all(values: Iterable[object], limit: int = 8) -> str:
+def show_all(values: Iterable[object], limit: int = _LISTED) -> str:
     return listing(map(show, values), limit)

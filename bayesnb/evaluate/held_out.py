@@ -1,13 +1,15 @@
 """Each row's scores from a model that has not seen its fold.
 
 Terms add, so they are split in two. Those whose summaries merge exactly are summarised once a
-fold, and each model merges the other folds. The rest are refitted.
+fold, and each model merges the other folds. The rest are refitted: for leave-one-out, once for
+each set of rows without which they learn the same.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -16,6 +18,7 @@ from bayesnb.core.arrays import Floats, Ints, Mask
 from bayesnb.core.errors import Notes
 from bayesnb.core.progress import tracked
 from bayesnb.data.sources import Memory, Rows, naming
+from bayesnb.evaluate.alike import alike_rows
 from bayesnb.evaluate.folds import Folds
 from bayesnb.families.base import Family
 from bayesnb.fitting.audit import audit
@@ -47,28 +50,25 @@ class HeldOut:
 
     def scores(self, spec: Spec) -> Floats:
         """Classes by rows: log posteriors, but for a constant in each row."""
-        merged, refitted = self._split(spec)
-        if merged and self._is_one_out:
-            self._leave_one_out(merged)
-        elif merged:
-            self._by_merging(merged, np.ones(len(self._folds), dtype=bool))
-        if refitted:
-            self._by_refitting(refitted, prior=not merged)
+        for number, add in enumerate(self._steps(spec)):
+            add(prior=not number)
         return self._folds.in_row_order(self._scores)
 
-    def _split(self, spec: Spec) -> tuple[Spec | None, Spec | None]:
-        """The specs of the terms to merge and of those to refit, if there are any."""
-        # A linear model's products are not columns until the levels in them are known.
-        if spec.method.learns(spec) or (spec.needs_complete_rows and spec.formula.next_lesson()):
-            fit_spec(spec, Memory(self._rows), self._notes)
-            return None, spec
-        variables = spec.formula.variables
-        learning = set(filter(spec.formula.learns, spec.formula.computed))
-        if not learning and all(
+    def _steps(self, spec: Spec) -> list[Callable[..., None]]:
+        """Each adds the evidence of some terms, and the `prior` if it is told to."""
+        formula, refit_all = spec.formula, [partial(self._by_refitting, spec)]
+        merge = self._leave_one_out if self._is_one_out else self._by_merging
+        learning = set(filter(formula.learns, formula.computed))
+        rescaled = set(filter(formula.only_rescales, learning)) if self._is_one_out else set()
+        if not (learning or spec.method.learns(spec)) and all(
             self._merges(x) and not x.needs_earlier_pass for x in spec.families()
         ):
-            return spec, None
+            return [partial(merge, spec)]
         whole = fit_spec(spec, Memory(self._rows), self._notes)
+        # A linear model's products are not columns until the levels in them are known.
+        if spec.method.learns(spec) or (spec.needs_complete_rows and learning > rescaled):
+            return refit_all
+        learning -= {x for x in rescaled if whole.term_of[x].family.ignores_units}
         learning.update(x for x, own in whole.spec.settled.items() if whole.terms[x].family is own)
         refit = {
             name
@@ -77,15 +77,22 @@ class HeldOut:
             for name in term.columns
         }
         # Dropping incomplete rows ties each term to all the others.
-        if refit and (spec.needs_complete_rows or len(refit) == len(variables)):
-            return None, spec
-        return spec.only(set(variables) - refit), spec.only(refit) if refit else None
+        if refit and spec.needs_complete_rows:
+            return refit_all
+        steps: list[Callable[..., None]] = []
+        if merged := set(formula.variables) - refit:
+            steps.append(partial(merge, spec.only(merged)))
+        for name in filter(refit.__contains__, formula.variables if self._is_one_out else ()):
+            if sets := alike_rows(spec, whole, name, self._rows):
+                steps.append(partial(self._by_sets, spec.only([name]), sets))
+                refit.remove(name)
+        return [*steps, partial(self._by_refitting, spec.only(refit))] if refit else steps
 
     def _merges(self, family: Family) -> bool:
         """One row at a time, there are too many folds to refit what merges all but exactly."""
         return family.merges_exactly or self._is_one_out
 
-    def _add(self, spec: Spec, summary: TrainingSummary, fold: int, prior: bool = True) -> None:
+    def _add(self, spec: Spec, summary: TrainingSummary, fold: int, prior: bool) -> None:
         model = Model(spec, summary, self._notes)
         table = model.completed(self._rows.table.take(self._folds.rows(fold)))
         own = posterior.relative_scores(model, table, self._notes, prior)
@@ -105,8 +112,17 @@ class HeldOut:
                 learned = learn(spec, Memory(training), self._notes)
                 self._add(learned, summarize_rows(learned, training), fold, prior)
 
-    def _by_merging(self, spec: Spec, wanted: Mask) -> None:
-        """Score the `wanted` folds; the others are in every model."""
+    def _by_sets(self, spec: Spec, sets: list[Ints], prior: bool) -> None:
+        """Leave one out, where `spec` learns the same without any row of a set."""
+        for rows in sets:
+            with naming(self._name(int(self._folds.codes[rows[0]]))):
+                others = self._rows.where(np.arange(self._rows.table.n_rows) != rows[0])
+                learned = learn(spec, Memory(others), self._notes)
+            self._leave_one_out(learned, prior, rows)
+
+    def _by_merging(self, spec: Spec, prior: bool, wanted: Mask | None = None) -> None:
+        """Score the `wanted` folds, or all; the others are in every model."""
+        wanted = np.ones(len(self._folds), dtype=bool) if wanted is None else wanted
         folds = np.flatnonzero(wanted).tolist()
         always = self._summary(spec, np.flatnonzero(~wanted).tolist())
         pairs = self._without_each(spec, folds, always)
@@ -115,7 +131,7 @@ class HeldOut:
             if fold == folds[0]:
                 audit(spec, merge_folds(spec, others, own), self._notes)
             with naming(self._name(fold)):
-                self._add(spec, others, fold)
+                self._add(spec, others, fold, prior)
 
     def _summary(self, spec: Spec, folds: list[int]) -> TrainingSummary:
         return summarize_rows(spec, self._rows.take(self._folds.rows_of_all(folds)))
@@ -131,32 +147,36 @@ class HeldOut:
         for bundle, own, others in each:
             yield from self._without_each(spec, bundle, others) if bundle[1:] else [(own, others)]
 
-    def _leave_one_out(self, spec: Spec) -> None:
+    def _leave_one_out(self, spec: Spec, prior: bool, only: Ints | None = None) -> None:
         """What most rows change has a formula; the others get models of their own."""
         model = fit_spec(spec, Memory(self._rows), self._notes)
-        table = model.completed(self._rows.table)
+        given = self._rows if only is None else self._rows.take(only)
+        table = model.completed(given.table)
         scores = np.empty((len(model.classes), table.n_rows))
-        evidence.each_block(model, table, self._notes, lambda at, x: np.copyto(scores[:, at], x))
-        trains = (self._rows.labels.codes >= 0) & (
-            self._rows.weights is None or self._rows.weights > 0
+        evidence.each_block(
+            model, table, self._notes, lambda at, x: np.copyto(scores[:, at], x), prior
         )
+        trains = (given.labels.codes >= 0) & (given.weights is None or given.weights > 0)
         if spec.needs_complete_rows:
             trains &= ~table.incomplete([*spec.formula.inputs(), *spec.formula.computed])
-        rows = replace(self._rows, table=table).where(trains)
+        rows = replace(given, table=table).where(trains)
         codes = model.classes.exact_positions(rows.labels.levels.labels)[rows.labels.codes]
         groups = Groups(codes, rows.weights, len(model.classes))
         with np.errstate(all="ignore"):
             changes = np.zeros((len(model.classes), rows.table.n_rows))
-            changes[codes, np.arange(len(codes))] = _log_prior_changes(model, groups)
-            for _, estimate, _ in model.batches:
+            # Times 0, a NaN still asks for a model.
+            changes[codes, np.arange(len(codes))] = _log_prior_changes(model, groups) * prior
+            for _, estimate, _ in model.batches if len(codes) else ():
                 changes += estimate.held_out(rows.table, groups)
         changes[~model.present] = 0
         scores[:, trains] += changes
-        scores = scores.take(self._folds.order, axis=1)
+        folds = self._folds.codes if only is None else self._folds.codes[only]
         irregular = ~np.isfinite(scores.max(axis=0))
-        self._scores += np.where(irregular, 0, self._for_all_classes(model, scores))
+        for total, own in zip(self._scores, self._for_all_classes(model, scores), strict=True):
+            total[folds] += np.where(irregular, 0, own)
         if irregular.any():
-            self._by_merging(spec, irregular)
+            wanted = np.isin(np.arange(len(self._folds)), folds[irregular])
+            self._by_merging(model.spec, prior, wanted)
 
 
 def _log_prior_changes(model: Model, groups: Groups) -> Floats:

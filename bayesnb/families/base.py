@@ -56,6 +56,11 @@ class Family(ABC):
         return Support()
 
     @property
+    def ignores_units(self) -> bool:
+        """Whether its evidence is sure to be the same in any units, and from any origin."""
+        return False
+
+    @property
     def needs_earlier_pass(self) -> bool:
         """If so, `summarize` makes that pass, and `settled` gives the families to fit."""
         return False
@@ -63,6 +68,13 @@ class Family(ABC):
     def settled(self, summary: Any, j: int) -> Family:
         """The family of column j, from the earlier pass's `summary`; None if it has no numbers."""
         return self
+
+    def alike_without(self, x: Floats, weights: Floats) -> Ints | None:
+        """If known, a key for each row: without either of two with one key, it settles alike.
+
+        `x` is NaN in rows that do not train.
+        """
+        return None
 
     def with_defaults(self, defaults: Mapping[str, object]) -> Family:
         """With each option left at None taken from `defaults`."""

@@ -18,7 +18,7 @@ from bayesnb.data.intervals import interval_codes, interval_levels
 from bayesnb.data.numbers import EVERY, Numbers
 from bayesnb.data.table import Table
 from bayesnb.families.base import Context, Family, Smoothed
-from bayesnb.families.edges import mdl_edges, quantile_edges
+from bayesnb.families.edges import mdl_edges, quantile_edges, quantiles_alike_without
 from bayesnb.families.factor_estimate import FactorEstimate
 from bayesnb.families.pictures import Picture, Steps
 from bayesnb.summaries.groups import Groups
@@ -82,6 +82,11 @@ class binned(Family):
         else:
             inner = mdl_edges(points)
         return replace(self, bins=(-np.inf, *inner, np.inf))
+
+    def alike_without(self, x: Floats, weights: Floats) -> Ints | None:
+        if not isinstance(self.bins, int) or self.symmetric:
+            return None
+        return quantiles_alike_without(x, weights, self.bins)
 
     def as_factor(self, table: Table, name: Hashable) -> Factor:
         return Factor(_codes(table.numbers([name]), self.edges[1:-1])[0], self._levels)

@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
+from itertools import pairwise
 from math import log
 
 import numpy as np
 
-from bayesnb.core.arrays import Floats, Ints
+from bayesnb.core.arrays import Floats, Ints, Mask, where
 from bayesnb.summaries.points import Points
+
+_FEW_WEIGHTS = 16
 
 
 def quantile_edges(points: Points, bins: int, symmetric: bool = False) -> list[float]:
@@ -20,7 +24,7 @@ def quantile_edges(points: Points, bins: int, symmetric: bool = False) -> list[f
     if not len(points):
         return []
     points = points.distinct()
-    values, heaps = points.values, _heaps(points.masses(), bins)
+    values, heaps = points.values, _heaps(points.masses(), points.total(), bins)
     bounds = zip([0, *(heaps + 1)], [*heaps, len(points)], strict=True)
     runs = [points[start:stop] for start, stop in bounds if start < stop]
     below = heaps[np.diff(heaps, prepend=-1) > 1]
@@ -33,15 +37,52 @@ def quantile_edges(points: Points, bins: int, symmetric: bool = False) -> list[f
     return list(map(float, every[every < values[-1]]))
 
 
+def quantiles_alike_without(x: Floats, weights: Floats, bins: int) -> Ints | None:
+    """A key for each row: without either of two with one key, the edges are the same."""
+    keys, known = np.zeros(len(x), np.intp), ~np.isnan(x)
+    if len(each_weight := np.unique(weights[known])) > _FEW_WEIGHTS:
+        return None
+    points = Points(x, weights)[known].distinct()
+    for weight in each_weight.tolist():
+        (rows,) = (known & (weights == weight)).nonzero()
+        places, at = np.unique(points.values.searchsorted(x[rows]), return_inverse=True)
+        keys[rows] = keys.max() + 1 + _edges_change(points, places, weight, bins).cumsum()[at]
+    return keys
+
+
+def _edges_change(points: Points, places: Ints, weight: float, bins: int) -> Mask:
+    """Whether taking `weight` from each of these points gives other edges than from the last.
+
+    Between two heaps each edge moves one way as the point does, so halving finds every change.
+    """
+
+    @cache
+    def edges(at: int) -> list[float]:
+        masses = points.masses().copy()
+        masses[places[at]] -= weight
+        return quantile_edges(Points(points.values, masses)[masses > 1e-9 * weight], bins)
+
+    heaps = _heaps(points.masses(), points.total() - weight, bins)
+    changes = (
+        np.diff(heaps.searchsorted(places) + heaps.searchsorted(places, "right"), prepend=-1) > 0
+    )
+    spans = [(first, stop - 1) for first, stop in pairwise([*where(changes), len(places)])]
+    for first, last in spans:
+        if first < last and edges(first) != edges(last):
+            middle = (first + last) // 2
+            changes[last] |= middle == first
+            spans += [(first, middle), (middle, last)] if middle > first else []
+    return changes
+
+
 def _between(low: Floats, high: Floats) -> Floats:
     middle = low / 2 + high / 2
     return np.where(middle < high, middle, low)
 
 
-def _heaps(masses: Floats, bins: int) -> Ints:
+def _heaps(masses: Floats, total: float, bins: int) -> Ints:
     """Each heap that is set aside leaves less to a bin, so that lighter values may fill one."""
     heaps: Ints = np.zeros(0, np.intp)
-    total = masses.sum()
     while len(heaps) < min(len(masses), bins):
         share = (total - masses[heaps].sum()) / (bins - len(heaps))
         if len(found := np.flatnonzero(masses >= share * (1 - 1e-9))) <= len(heaps):

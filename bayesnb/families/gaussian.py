@@ -53,6 +53,10 @@ class gaussian(Family):
     def __post_init__(self) -> None:
         self._settle(**{name: number_option(name, value) for name, value in vars(self).items()})
 
+    @property
+    def ignores_units(self) -> bool:
+        return not self.var_smoothing
+
     def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> Moments:
         return summarize_blocks(table.numbers(names), groups, moments_of)
 

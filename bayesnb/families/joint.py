@@ -42,6 +42,10 @@ class joint(Family):
             if (value := getattr(self, name)) is not getattr(joint, name):
                 self._settle(**{name: _share(name, value)})
 
+    @property
+    def ignores_units(self) -> bool:
+        return not self.gamma
+
     def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> Scatter:
         axes = Axes.of_training(table, names)
         matrices = 1 if self.pooled else groups.n_classes

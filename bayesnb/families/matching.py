@@ -12,8 +12,6 @@ from bayesnb.core.levels import Levels, near_match
 from bayesnb.data.columns import Factor
 from bayesnb.families.repairs import UNSEEN
 
-_HINTS = 8
-
 
 def matched_codes(
     factor: Factor, name: Hashable, levels: Levels, unseen: Mask, notes: Notes
@@ -27,8 +25,8 @@ def matched_codes(
     strange = np.append(unseen, True)[positions]
     if strange.any():
         met = np.flatnonzero(strange & factor.occurring())
-        for rank, label in enumerate(factor.levels.labels[i] for i in met):
-            near = near_match(label, levels.labels) if rank < _HINTS else None
+        for label in (factor.levels.labels[i] for i in met):
+            near = near_match(label, levels.labels) if notes.would_list(UNSEEN) else None
             hint = "" if near is None or near == label else f" (did you mean {show(near)}?)"
             notes.add(UNSEEN, f"{show(label)} in {show(name)}{hint}")
     return factor.recoded(np.where(strange, -1, positions), levels).codes

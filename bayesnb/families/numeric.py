@@ -23,6 +23,7 @@ from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.sums import Sums, remainder
 
 Arrays = TypeVar("Arrays", bound=ArraySummary)
+_MOST_GRID_POINTS = 5000
 
 
 def summarize_blocks(
@@ -194,6 +195,8 @@ class NumericEstimate(Estimate):
         grid, names = self.grid(j), self.context.names
         if grid is None:
             return None
+        # Each class brings points of its own, and is then scored at all of them.
+        grid = grid[:: len(grid) // _MOST_GRID_POINTS + 1]
         block = Numbers(names, [grid] * len(names), len(grid), str).read(EVERY, slice(j, j + 1))
         with np.errstate(all="ignore"):
             densities = np.exp(self._log_densities(block)[0])

@@ -7,11 +7,12 @@ from functools import reduce
 
 import numpy as np
 
+from bayesnb.core import parallel
 from bayesnb.core.arrays import Floats, Ints
 from bayesnb.core.errors import DataError, Notes
 from bayesnb.data.sources import Rows
 from bayesnb.families.joint_coding import Coding
-from bayesnb.families.joint_covariance import SINGULAR, Covariance, covariances
+from bayesnb.families.joint_covariance import SINGULAR, covariances
 from bayesnb.families.joint_estimate import JointEstimate
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.scatter import Scatter
@@ -79,33 +80,43 @@ def _losses(
     parts = [Scatter.of(numbers, False, seen, values[:, own], groups[own]) for own in members]
     worth = (priors / groups.totals())[groups.codes]
     worth *= 1 if groups.weights is None else groups.weights
-    for fold, own in enumerate(members):
+
+    def of_fold(fold: int) -> Floats:
         rest = reduce(Scatter.merge, parts[:fold] + parts[fold + 1 :])
         present = np.flatnonzero(rest.count)
         freedom = np.maximum(rest.count[present] - 1, 0)
         if not freedom.any():
-            continue
-        scored = own[:: -(-len(own) // _SCORED_ROWS)]
+            return np.zeros(loss.shape)
+        scored = members[fold][:: -(-len(members[fold]) // _SCORED_ROWS)]
         gaps = values[:, scored] - rest.mean[present, :, None]
         truth = present[:, None, None] == groups.codes[scored]
-        for at, lambda_ in enumerate(lambdas):
+        own = []
+        for lambda_ in lambdas:
             blends = covariances(rest.products[present], False, freedom, lambda_=lambda_)
-            pairs = zip(blends, gaps, strict=True)
-            scores = np.array([_scores(*pair, gammas, n_columns) for pair in pairs])
+            # Wholly pooled, the classes share one matrix.
+            matrices = np.array([x.values for x in blends[: 1 if lambda_ == 1 else None]])
+            scores = _scores(matrices, gaps, gammas, n_columns)
             scores += np.log(priors[present])[:, None, None]
             odds = np.exp(scores - scores.max(axis=0))
-            loss[at] += ((odds / odds.sum(axis=0) - truth) ** 2).sum(axis=0) @ worth[scored]
-    return loss
+            own.append(((odds / odds.sum(axis=0) - truth) ** 2).sum(axis=0) @ worth[scored])
+        return np.array(own)
+
+    cells = len(lambdas) * groups.n_classes * len(values) * max(values.shape)
+    return sum(parallel.run(of_fold, range(len(members)), cells), loss)
 
 
-def _scores(blend: Covariance, gaps: Floats, gammas: Floats, n_columns: int) -> Floats:
-    """Log densities, gammas by rows, or NaN if singular. One decomposition serves every gamma."""
-    sizes, directions = np.linalg.eigh(blend.values)
-    ridges = gammas[:, None] * sizes.sum() / n_columns
-    variances = (1 - gammas[:, None]) * sizes + ridges
-    variances[variances.min(axis=1) <= 10 * SINGULAR * variances.max(axis=1)] = np.nan
-    volumes = np.log(variances).sum(axis=1, keepdims=True)
-    if beyond := n_columns - len(sizes):
+def _scores(matrices: Floats, gaps: Floats, gammas: Floats, n_columns: int) -> Floats:
+    """Log densities, classes by gammas by rows, or NaN if singular.
+
+    One decomposition serves every gamma.
+    """
+    sizes, directions = np.linalg.eigh(matrices)
+    ridges = gammas[:, None] * sizes.sum(axis=1)[:, None, None] / n_columns
+    variances = (1 - gammas[:, None]) * sizes[:, None] + ridges
+    variances[variances.min(axis=2) <= 10 * SINGULAR * variances.max(axis=2)] = np.nan
+    volumes = np.log(variances).sum(axis=2, keepdims=True)
+    if beyond := n_columns - sizes.shape[1]:
         volumes += beyond * np.log(ridges)
-    log_densities: Floats = -(volumes + (1 / variances) @ (directions.T @ gaps) ** 2) / 2
+    squares: Floats = (1 / variances) @ (directions.swapaxes(1, 2) @ gaps) ** 2
+    log_densities: Floats = -(volumes + squares) / 2
     return log_densities

@@ -75,7 +75,17 @@ class ResolvedFormula:
 
     def learns(self, name: Hashable) -> bool:
         """Whether a variable depends on what the training data taught."""
-        return any(map(self._learners, self.nodes(name)))
+        return bool(self.lessons_of(name))
+
+    def lessons_of(self, name: Hashable) -> list[Call]:
+        """The calls in a variable that learn from the training data."""
+        return [call for node in self.nodes(name) for call in self._learners(node)]
+
+    def only_rescales(self, name: Hashable) -> bool:
+        """Whether all that a variable learns is its own units and origin."""
+        calls = self.lessons_of(name)
+        is_outermost = len(calls) == 1 and self.nodes(name) == calls
+        return is_outermost and TRANSFORMS[calls[0].function].only_rescales
 
     def next_lesson(self, of_response: bool = False) -> Lesson | None:
         """What the next pass over the training data has to find; None once all is known."""

@@ -147,8 +147,10 @@ def _counts(x: Any, y: Any, dnn: Sequence[str] | None) -> pd.DataFrame:
 def _sheet(counts: pd.DataFrame, lines: Mapping[str, Any], digits: int) -> pd.DataFrame:
     """The cells as text, with a line for each figure, and the totals beside and below them."""
 
+    are_whole = not (lines["N"] % 1).any()
+
     def texts(values: Any, line: str) -> list[str]:
-        whole = line == "N" and not (lines["N"] % 1).any()
+        whole = line == "N" and are_whole
         return [f"{value:.{0 if whole else digits}f}".replace("nan", "NaN") for value in values]
 
     across, down, total = lines["N"].sum(axis=1), lines["N"].sum(axis=0), lines["N"].sum()

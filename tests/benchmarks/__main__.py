@@ -8,7 +8,7 @@ import traceback
 import warnings
 from dataclasses import replace
 
-from tests.benchmarks import classifiers, models, real, scale, workflow
+from tests.benchmarks import classifiers, growth, models, real, scale, workflow
 from tests.benchmarks.data import make
 from tests.benchmarks.measure import require_agreement
 from tests.benchmarks.report import machine, milliseconds, publish, ratio, table
@@ -21,7 +21,7 @@ JOBS = {
     "classifiers": classifiers.JOBS,
     "workflow": workflow.JOBS,
 }
-SECTIONS = [*JOBS, "streamed"]
+SECTIONS = [*JOBS, "streamed", "growth"]
 SIZES = ("rows", "predictors", "classes", "levels")
 HEADER = ["Job", "Size", "ms", "Fastest peer", "Its ms", "Ratio"]
 
@@ -52,6 +52,8 @@ def section(name, arguments):
     """Its header, and for each of its jobs a name and the rows to come."""
     if name == "streamed":
         return scale.HEADER, [(name, scale.rows_of_table(arguments.rows or scale.ROWS))]
+    if name == "growth":
+        return growth.HEADER, growth.jobs(arguments.jobs)
     sizes = {size: getattr(arguments, size) for size in SIZES if getattr(arguments, size)}
     jobs, memory = [], name == "large"
     for job in JOBS[name]:

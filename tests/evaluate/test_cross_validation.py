@@ -19,9 +19,13 @@ def has_kernel(spec):
     return "kde" in getattr(spec.fit(varied()), "families", {}).values()
 
 
-def refitted(fit, data, folds):
+def refitted(fit, data, folds, classes=None):
     parts = [fit(data[folds != k]).predict(data[folds == k], "raw") for k in np.unique(folds)]
-    return pd.concat(parts).reindex(index=data.index, columns=sorted(set(data["y"]))).fillna(0)
+    return (
+        pd.concat(parts)
+        .reindex(index=data.index, columns=classes or sorted(set(data["y"])))
+        .fillna(0)
+    )
 
 
 def validated(spec, data, folds, **more):
@@ -48,6 +52,15 @@ def test_an_outlier_a_rare_level_and_a_rare_class_do_not_leak(folds, options):
     result = nb.cross_validate("y ~ .", data, folds, seed=0, **options)
     want = refitted(lambda rows: nb.naive_bayes("y ~ .", rows, **options), data, result.folds)
     close(result.posterior, want, KERNEL_BOUND if folds == "loo" and "kernel" in options else 1e-7)
+
+
+@pytest.mark.parametrize("folds", [10, "loo"])
+@pytest.mark.parametrize("formula", ["y ~ x + size", "size ~ x + y", "y ~ x + factor(size)"])
+def test_a_column_of_numbers_and_text_is_a_factor_in_every_fold(formula, folds):
+    data = varied(100).assign(size=pd.Series([1, 2, 3] * 33 + ["other"], dtype=object))
+    spelt = data.assign(size=data["size"].map(str))
+    got, want = (nb.cross_validate(formula, x, folds, seed=1, laplace=1) for x in (data, spelt))
+    close(got.posterior, want.posterior)
 
 
 def test_leave_one_out_refits_no_ordinary_row(monkeypatch):

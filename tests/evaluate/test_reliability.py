@@ -66,3 +66,14 @@ def test_the_plot_shows_each_interval():
 def test_bad_input_names_the_cause(call, message):
     with pytest.raises((TypeError, ValueError), match=message):
         nb.reliability(*call)
+
+
+@pytest.mark.parametrize("bins", [7, 100, 40_000])
+def test_any_number_of_bins_across_blocks(bins):
+    random = np.random.default_rng(0)
+    stated = random.random(280_000)
+    happened = random.random(len(stated)) < stated
+    table, order = nb.reliability(stated, happened, True, bins).table, stated.argsort()
+    assert (table["n"] == len(stated) // bins).all()
+    close(table["predicted"], stated[order].reshape(bins, -1).mean(axis=1))
+    close(table["observed"], happened[order].reshape(bins, -1).mean(axis=1))

@@ -75,3 +75,17 @@ def test_a_bad_cell_is_named_by_row_and_column():
 def test_bernoulli_gives_both_presence_and_absence_the_rule_for_empty_cells():
     fit = nb.naive_bayes({"word": [1, 1, 0, 0]}, list("aabb"), family="bernoulli")
     close(fit.predict({"word": [1, 0]}, "raw"), np.array([[1, 0.001], [0.001, 1]]) / 1.001)
+
+
+@pytest.mark.parametrize("family", ["multinomial", "bernoulli", "poisson"])
+def test_blocks_that_split_and_span_classes(family, monkeypatch):
+    monkeypatch.setattr("bayesnb.data.numbers._SPARSE_BLOCK_CELLS", 40)
+    random = np.random.default_rng(0)
+    x = np.where(random.random((300, 6)) < 0.02, np.nan, random.poisson(0.6, (300, 6)))
+    y = pd.Categorical(random.choice([0, 2, 3, 4], 300, p=[0.8, 0.03, 0.03, 0.14]), range(5))
+    options = {"family": family, "laplace": 1, "weights": random.uniform(1, 2, 300)}
+    got, want = (nb.naive_bayes(own, y, **options) for own in (sparse.csr_array(x), x))
+    close(got.tidy()["estimate"], want.tidy()["estimate"])
+    x[217, 4] = -1
+    with pytest.raises(nb.DataError, match="Predictor 4 is -1 in row 217"):
+        nb.naive_bayes(sparse.csr_array(x), y, **options)

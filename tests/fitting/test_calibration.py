@@ -5,6 +5,7 @@ from scipy.special import softmax
 from sklearn.metrics import log_loss
 
 import bayesnb as nb
+from bayesnb.fitting import fold_evidence
 from tests.catalogue import allow_warnings, each_spec, pieces, varied
 from tests.support import close, reference_data
 
@@ -120,3 +121,14 @@ def test_the_order_of_the_classes_changes_nothing():
     reordered = DATA.assign(y=pd.Categorical(DATA["y"], ["c", "a", "b"]))
     got = calibrated("y ~ .", reordered).predict(DATA, "raw")[["a", "b", "c"]]
     close(got, calibrated("y ~ .", DATA).predict(DATA, "raw"), 1e-5)
+
+
+@allow_warnings
+@each_spec(lambda spec: spec.method == "naive_bayes" and "calibrate" not in spec.options)
+@pytest.mark.parametrize("weights", [None, "w"])
+def test_merged_folds_give_the_weights_of_refitted_ones(spec, weights, monkeypatch):
+    data = DATA.assign(w=np.arange(600) % 3 + 1)
+    data.loc[data.dropna().index[0], "y"] = "lone"
+    want = spec.fit(data, calibrate=True, weights=weights).term_weights
+    monkeypatch.setattr(fold_evidence, "_WORTH_MERGING", 0)
+    close(spec.fit(data, calibrate=True, weights=weights).term_weights, want, 1e-3)

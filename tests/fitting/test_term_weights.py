@@ -57,3 +57,21 @@ def test_a_class_without_rows_changes_nothing():
 def test_without_terms_the_offsets_give_the_class_proportions():
     got = fit_term_weights(np.zeros((0, 2, 40)), np.arange(40) // 30, None, np.log([0.5, 0.5]))
     assert_allclose(got.posterior[:, 0], [0.75, 0.25], atol=1e-3)
+
+
+@pytest.mark.parametrize("n_classes", [2, 5])
+@pytest.mark.parametrize("is_sorted", [False, True])
+def test_a_pilot_and_a_sampled_curvature_reach_the_same_least(n_classes, is_sorted, monkeypatch):
+    evidence, codes, log_prior = evidence_of(n_classes, 40_000)
+    # This term speaks in five rows, and the last class has eight.
+    evidence[3] = 0
+    evidence[3, codes[-5:], np.arange(-5, 0)] = 8
+    codes[8:] = np.where(codes[8:] == n_classes - 1, 0, codes[8:]) if n_classes > 2 else codes[8:]
+    codes[:8] = n_classes - 1
+    order = codes.argsort() if is_sorted else slice(None)
+    problem = evidence[:, :, order].astype(np.float32), codes[order], None, log_prior
+    got = fit_term_weights(*problem)
+    monkeypatch.setattr(term_weights, "_CURVATURE_ROWS", len(codes))
+    want = fit_term_weights(*problem)
+    assert got.loss == pytest.approx(want.loss, abs=0.3)
+    assert_allclose(got.weights[[2, 4]], want.weights[[2, 4]], atol=2e-3)

@@ -94,6 +94,10 @@ class kde(Family):
         return Support(*self._bounds)
 
     @property
+    def ignores_units(self) -> bool:
+        return isinstance(self.bw, str) and self.bounds is None
+
+    @property
     def _keeper(self) -> Keeper:
         return Keeper(KERNELS[self.kernel or "gaussian"], self.bw or 0.0, self.adjust or 1)
 

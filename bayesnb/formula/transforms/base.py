@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from bayesnb.core.arrays import Floats
+from bayesnb.core.arrays import Floats, Ints
 from bayesnb.formula.expression import Call
 from bayesnb.formula.functions import Value
 
@@ -28,6 +28,8 @@ class Transform(ABC):
 
     # Whether a column among the arguments has to hold numbers.
     takes_numbers = True
+    # Whether all that it does is to change the units and origin of its argument.
+    only_rescales = False
 
     def learns(self, call: Call) -> bool:
         return True
@@ -39,6 +41,13 @@ class Transform(ABC):
     @abstractmethod
     def state(self, summary: Any) -> State:
         """What is kept of the summary of all the rows."""
+
+    def alike_without(self, x: Floats) -> Ints | None:
+        """If known, a key for each row: without either of two with one key, the state is the same.
+
+        `x` is the first argument, and NaN in rows that do not train.
+        """
+        return None
 
     @abstractmethod
     def is_sound(self, state: State) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from bayesnb.core import limits
-from bayesnb.core.arrays import Floats
+from bayesnb.core.arrays import Floats, Ints
 from bayesnb.core.levels import Levels
 from bayesnb.data.columns import Factor
 from bayesnb.data.intervals import interval_codes, interval_levels
@@ -45,6 +45,8 @@ class Extent:
 class Scale(Transform):
     """The state is the mean and the sd."""
 
+    only_rescales = True
+
     def summarise(self, weights: Floats | None, /, x: Value) -> Extent:
         return Extent.of(numbers(x), weights)
 
@@ -74,6 +76,11 @@ class Cut(Transform):
     def state(self, summary: Extent) -> State:
         low, high = float(summary.low), float(summary.high)
         return (low, high) if low <= high else (0.0, 0.0)
+
+    def alike_without(self, x: Floats) -> Ints:
+        extent = Extent.of(x, None)
+        keys: Ints = (x == extent.low) + 2 * (x == extent.high)
+        return keys
 
     def is_sound(self, state: State) -> bool:
         return are_numbers(state, 2) and state[0] <= state[1]
