@@ -26,10 +26,11 @@ from bayesnb.fitting.earlier_passes import learn
 from bayesnb.fitting.selection import summarize_rows
 from bayesnb.fitting.train import fit_spec
 from bayesnb.model import evidence, posterior
+from bayesnb.model.merging import merge_folds, without_each
 from bayesnb.model.model import Model
 from bayesnb.model.priors import rule_weights
 from bayesnb.model.spec import Spec
-from bayesnb.model.training_summary import TrainingSummary, merge_folds, without_each
+from bayesnb.model.training_summary import TrainingSummary
 from bayesnb.summaries.groups import Groups
 
 # More folds than this are summarised in bundles first, so that few summaries are held at once.

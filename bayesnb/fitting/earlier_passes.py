@@ -15,9 +15,10 @@ from bayesnb.data.sources import Rows, Source
 from bayesnb.families.base import Family
 from bayesnb.fitting.selection import in_subset, summarize_rows, usable, weighing
 from bayesnb.formula.resolved import Lesson
+from bayesnb.model.merging import merge_summaries
 from bayesnb.model.spec import Spec
 from bayesnb.model.term import Term
-from bayesnb.model.training_summary import Part, TrainingSummary, merge_summaries
+from bayesnb.model.training_summary import Part, TrainingSummary
 
 
 def learn(spec: Spec, source: Source, notes: Notes) -> Spec:

@@ -17,9 +17,10 @@ from bayesnb.fitting.earlier_passes import settle_families
 from bayesnb.fitting.labelled_rows import for_folds, for_labelled
 from bayesnb.fitting.term_weights import Evidence
 from bayesnb.model.evidence import each_block_by_term
+from bayesnb.model.merging import without_each
 from bayesnb.model.model import Model
 from bayesnb.model.spec import Spec
-from bayesnb.model.training_summary import TrainingSummary, without_each
+from bayesnb.model.training_summary import TrainingSummary
 
 # With fewer rows, summarising the other folds afresh is quicker than merging their summaries.
 _WORTH_MERGING = 5000

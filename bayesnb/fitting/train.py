@@ -11,7 +11,7 @@ from bayesnb.core.errors import Notes
 from bayesnb.data.checks.leaks import refuse_response_in_x
 from bayesnb.data.columns import name_of
 from bayesnb.data.opening import open_source
-from bayesnb.data.sources import Memory, Source
+from bayesnb.data.sources import Memory, Rows, Source
 from bayesnb.fitting.audit import audit
 from bayesnb.fitting.earlier_passes import learn
 from bayesnb.fitting.labelled_rows import reopen
@@ -20,10 +20,11 @@ from bayesnb.fitting.selection import summarize_rows
 from bayesnb.formula.caller import capture
 from bayesnb.formula.parser import parse_formula
 from bayesnb.formula.resolved import resolve
+from bayesnb.model.merging import Pile, merge_summaries
 from bayesnb.model.model import Model
 from bayesnb.model.priors import labelled_prior
 from bayesnb.model.spec import Method, Spec
-from bayesnb.model.training_summary import TrainingSummary, merge_summaries
+from bayesnb.model.training_summary import TrainingSummary
 
 
 def train(
@@ -50,10 +51,17 @@ def fit_spec(spec: Spec, source: Source, notes: Notes) -> Model:
 
 
 def summarize(spec: Spec, source: Source) -> TrainingSummary:
-    summary: TrainingSummary = source.reduce(
-        partial(summarize_rows, spec), partial(merge_summaries, spec)
-    )
-    return summary
+    if isinstance(source, Memory):
+        return summarize_rows(spec, source.rows)
+    return source.reduce(partial(_of_piece, spec), partial(_piled, spec)).merged(spec)
+
+
+def _of_piece(spec: Spec, rows: Rows) -> Pile:
+    return Pile.of(summarize_rows(spec, rows))
+
+
+def _piled(spec: Spec, earlier: Pile, later: Pile) -> Pile:
+    return earlier.with_later(spec, later)
 
 
 def prepare(

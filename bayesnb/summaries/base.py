@@ -49,6 +49,10 @@ class Summary(ABC):
         """The position, levels and level totals of each column that is a factor."""
         return iter(())
 
+    def n_labels(self) -> int:
+        """How many levels or words it holds, which more rows may add to without end."""
+        return sum(len(levels) for _, levels, _ in self.factors())
+
 
 @dataclass(frozen=True)
 class ArraySummary(Summary):

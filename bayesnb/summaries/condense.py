@@ -46,9 +46,9 @@ def condense(ordered: Points, width: float, neighbours: int, levels: int = _REFI
         values if ordered.weights is None else values * ordered.weights, starts
     )
     means = np.clip(totals / mass, values.take(starts), values.take(stops - 1))
-    # A crowded cell that may not be merged is cut into finer ones.
+    # A crowded cell that may not be merged is cut into finer ones, if that can save much.
     is_cut = ~is_merged & (sizes > 4)
-    if not levels or sizes[is_cut].sum() < _FEW_POINTS:
+    if not levels or sizes[is_cut].sum() < max(_FEW_POINTS, len(sizes) // 4):
         is_cut[:] = False
 
     def within(cells: Mask) -> Points:

@@ -55,6 +55,9 @@ class Vocabulary(Summary):
     def observed(self) -> Floats:
         return self.texts.sum(keepdims=True)
 
+    def n_labels(self) -> int:
+        return len(self.words)
+
     def counted(self) -> tuple[list[str], Floats]:
         """The words that enough texts have, and their totals."""
         if self.min_docs <= 1:

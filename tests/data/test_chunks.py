@@ -10,6 +10,7 @@ from pandas.testing import assert_frame_equal, assert_series_equal
 
 import bayesnb as nb
 from bayesnb.families import binned
+from bayesnb.model import merging
 from tests.catalogue import SPECS, allow_warnings, each_spec, pieces, varied
 from tests.support import close
 
@@ -221,3 +222,22 @@ def test_a_chunk_is_let_go_before_the_next_is_read():
         return frame
 
     assert nb.naive_bayes("y ~ .", map(read, range(4))).nobs == 24_000
+
+
+@pytest.mark.parametrize("formula", ["y ~ factor(code) + x", "y ~ words(code)"])
+def test_summaries_of_many_labels_wait_to_be_merged_and_end_as_one(formula, monkeypatch):
+    monkeypatch.setattr(merging, "_MANY_LABELS", 10)
+    monkeypatch.setattr(merging, "_WORTH_A_MERGE", 0.5)
+    codes = np.random.default_rng(0).integers(400, size=600)
+    data = DATA.assign(code=[f"code{number}" for number in codes])
+    chunks = [data[start : start + 10] for start in range(0, 600, 10)]
+    got, want = (nb.naive_bayes(formula, own, laplace=1) for own in (chunks, data))
+    assert_frame_equal(got.tidy(), want.tidy())
+
+
+def test_a_chunk_that_waits_is_still_named_for_its_type(monkeypatch):
+    monkeypatch.setattr(merging, "_MANY_LABELS", 10)
+    first = pd.DataFrame({"y": list("ab") * 500, "code": [f"code{i}" for i in range(1000)]})
+    chunks = [first, first[:2], first[:2].assign(code=[1, 2]), first[:2]]
+    with pytest.raises(nb.DataError, match="In chunk 3: Column 'code' holds numbers here"):
+        nb.naive_bayes("y ~ code", chunks)

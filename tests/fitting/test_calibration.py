@@ -128,7 +128,7 @@ def test_the_order_of_the_classes_changes_nothing():
 @pytest.mark.parametrize("weights", [None, "w"])
 def test_merged_folds_give_the_weights_of_refitted_ones(spec, weights, monkeypatch):
     data = DATA.assign(w=np.arange(600) % 3 + 1)
-    data.loc[data.dropna().index[0], "y"] = "lone"
+    data.loc[data.dropna().index[:8], "y"] = "rare"
     want = spec.fit(data, calibrate=True, weights=weights).term_weights
     monkeypatch.setattr(fold_evidence, "_WORTH_MERGING", 0)
     close(spec.fit(data, calibrate=True, weights=weights).term_weights, want, 1e-3)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache, partial
-from math import pi, sqrt
+from math import isqrt, pi, sqrt
 
 import numpy as np
 
@@ -16,23 +16,37 @@ from bayesnb.summaries.points import Points
 Rule = Callable[[Points, float, float], float]
 _ROOT_PI = sqrt(pi)
 _STEPS_PER_BANDWIDTH = 450
+_MANY_POINTS = 1 << 13
 _R_CONSTANTS = {"nrd0": 0.9, "nrd": 1.06}
 THUMBS = (*_R_CONSTANTS, "scott", "silverman", "normal_reference")
 
 
 def _quantiles(ordered: Points, *probabilities: float) -> list[float]:
     """As `Points.quantiles`, in a few steps: a model asks for two of every class and column."""
-    running = None if ordered.weights is None else ordered.weights.cumsum()
-    last, found = len(ordered) - 1, []
+    last, weights, found = len(ordered) - 1, ordered.weights, []
+    total, place = (last + 1, int) if weights is None else _by_rank(weights)
     for probability in probabilities:
-        rank = (last if running is None else max(running.item(last) - 1, 0)) * probability
+        rank = max(total - 1, 0) * probability
         whole = int(rank + 1e-9)
-        places = [whole, whole + 1]
-        if running is not None:
-            places = running.searchsorted(places, "right").tolist()
-        low, high = (ordered.values.item(min(place, last)) for place in places)
+        low, high = (ordered.values.item(min(place(at), last)) for at in (whole, whole + 1))
         found.append(low + (high - low) * max(rank - whole, 0))
     return found
+
+
+def _by_rank(weights: Floats) -> tuple[float, Callable[[int], int]]:
+    """Their total, and what finds the point with a rank. A running total of many would be slow."""
+    step = 1 if len(weights) < _MANY_POINTS else isqrt(len(weights))
+    sums = weights if step == 1 else np.add.reduceat(weights, np.arange(0, len(weights), step))
+    running = sums.cumsum()
+
+    def place(rank: int) -> int:
+        block = int(running.searchsorted(rank, "right"))
+        if step == 1 or block == len(running):
+            return block * step
+        within = weights[block * step :][:step].cumsum() + (running[block - 1] if block else 0)
+        return block * step + int(within.searchsorted(rank, "right"))
+
+    return running.item(-1), place
 
 
 def _spread(points: Points, sd: float, normal_iqr: float) -> float:

@@ -23,6 +23,8 @@ from bayesnb.summaries.samples import Sample, Samples
 _ROOM, _LEAST_ROOM, _MOST_ROOM = 1 << 20, 1 << 12, 1 << 17
 # While rows are still coming, a sample gathers this many times its room before it is cut.
 _GATHERED = 16
+# Up to this many times its room, cutting a run of points costs more than keeping it.
+_SPARE = 4
 # Posteriors stay within 0.01 in cells this many bandwidths wide.
 _WIDEST, _WIDEST_IF_FLAT = 3 / 8, 1 / 32
 
@@ -49,14 +51,16 @@ class Keeper(NamedTuple):
             # One that could not be cut so far must double first, or the work would be squared.
             return len(sample) > max(_GATHERED * room, 2 * len(sample.points))
 
-        return self._settle(samples, is_due, room)
+        return self._settle(samples, is_due, room, _SPARE * room)
 
     def finished(self, samples: Samples) -> Samples:
         """With every sample settled."""
         room = min(_room(samples.moments.count.size), _MOST_ROOM)
-        return self._settle(samples, lambda sample: sample.bandwidth is None, room)
+        return self._settle(samples, lambda sample: sample.bandwidth is None, room, 0)
 
-    def _settle(self, samples: Samples, is_due: Callable[[Sample], bool], room: int) -> Samples:
+    def _settle(
+        self, samples: Samples, is_due: Callable[[Sample], bool], room: int, enough: int
+    ) -> Samples:
         due = [list(map(is_due, column)) for column in samples.columns]
         if not any(map(any, due)):
             return samples
@@ -64,21 +68,33 @@ class Keeper(NamedTuple):
 
         def column(j: int) -> tuple[Sample, ...]:
             own = zip(samples.columns[j], count[j], squares[j], due[j], strict=True)
-            return tuple([self.settled(x, n, ss, room) if now else x for x, n, ss, now in own])
+            return tuple(
+                [self.settled(x, n, ss, room, enough) if now else x for x, n, ss, now in own]
+            )
 
         cells = sum(len(x) for column in samples.columns for x in column)
         return Samples(samples.moments, tuple(parallel.run(column, range(len(due)), cells)))
 
-    def settled(self, sample: Sample, count: float, squares: float, room: float = inf) -> Sample:
-        """Choose the bandwidth while all the points are at hand, then cut them to about `room`."""
+    def settled(
+        self, sample: Sample, count: float, squares: float, room: float = inf, enough: int = 0
+    ) -> Sample:
+        """Choose the bandwidth while all the points are at hand, then cut them to about `room`.
+
+        If cutting the new points alone leaves few `enough`, the rest waits for more rows.
+        """
         sd = sqrt(squares / (count - 1)) if count > 1 and 1e-280 < squares < inf else 0.0
         runs, resolution = sample.runs(), sample.resolution
-        if len(runs) > 1 and max(map(len, runs)) > 4 * room:
+        if len(runs) > 1 and max(map(len, runs)) > _SPARE * room:
             # New values are cut far sooner before they are mixed with old, weighted ones.
             narrowest = min(self._bandwidth(x, x.total(), sd) for x in runs if x.total() > 1)
-            runs, widths = zip(*(self._cut(run, narrowest, room) for run in runs), strict=True)
+            cut = (
+                self._cut(x, narrowest, room) if len(x) > _SPARE * room else (x, 0) for x in runs
+            )
+            runs, widths = zip(*cut, strict=True)
             resolution = max(resolution, *widths)
         points = runs[0] if len(runs) == 1 else merged(runs).without_ties()
+        if len(runs) > 1 and len(points) <= enough:
+            return Sample(points, None, resolution)
         bandwidth = self._bandwidth(points, count, sd)
         points, width = self._cut(points, bandwidth, room)
         return Sample(points, bandwidth, max(width, resolution))
