@@ -61,6 +61,8 @@ class Tan(Method):
         nodes = [(name, x) for name, term in terms.items() if (x := discrete(term.family))]
         if len(nodes) > 1:
             names, root = [name for name, _ in nodes], spec.options.settings["root"]
+            # Read together, text is coded on every core.
+            rows.table.factors([name for name in names if kinds[name] != "number"])
             factors = [family.as_factor(rows.table, name) for name, family in nodes]
             groups = Groups(rows.labels.codes, rows.weights, len(rows.labels.levels))
             tree = spanning_tree(factors, groups, names.index(root) if root in names else 0)

@@ -21,7 +21,7 @@ Result = TypeVar("Result")
 
 BLOCK_CELLS = 1 << 18
 # Below this many cells, starting threads costs more than it saves.
-_WORTH_THREADS = 1 << 18
+_WORTH_THREADS = 3 << 18
 # Tasks smaller than this spend their time in Python, where threads only wait for each other.
 _WORTH_A_THREAD = 1 << 14
 # From this many, a product would wake BLAS's threads, which can take milliseconds.

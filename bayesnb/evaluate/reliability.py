@@ -213,7 +213,7 @@ def _bin_totals(points: Points, happened: Mask, edges: Floats) -> Floats:
 def _inner_edges(bins: int | Sequence[float], points: Points) -> Floats:
     if isinstance(bins, Integral) and int(bins) > 0:
         count = min(int(bins), int(points.total()))
-        return points.quantiles(np.arange(1, count) / count)
+        return np.array(points.quantiles(np.arange(1, count) / count))
     edges = np.asarray(bins)
     is_list = edges.ndim == 1 and len(edges) > 1 and edges.dtype.kind in "fiu"
     if not (is_list and edges[0] == 0 and edges[-1] == 1 and (np.diff(edges) > 0).all()):

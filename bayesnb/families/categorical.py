@@ -22,7 +22,7 @@ from bayesnb.families.support import Support
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.tally import Tally, count_levels
 
-_CELLS_AT_ONCE = 1 << 13
+_CELLS_AT_ONCE = 1 << 16
 
 
 def _count(factors: Sequence[Factor], groups: Groups) -> list[Floats]:
@@ -30,9 +30,9 @@ def _count(factors: Sequence[Factor], groups: Groups) -> list[Floats]:
     if len(factors) == 1:
         return [count_levels(factors[0].codes, len(factors[0].levels), groups)]
     edges = [0, *accumulate(len(factor.levels) + 1 for factor in factors)]
-    codes = np.array([factor.codes for factor in factors]) + np.array(edges[:-1])[:, None]
-    rows = np.concatenate([np.arange(codes.shape[1])] * len(factors))
-    counts = count_levels(codes.ravel(), edges[-1], groups[rows])
+    codes = np.array([factor.codes for factor in factors], np.int32)
+    codes += np.array(edges[:-1], np.int32)[:, None]
+    counts = count_levels(codes, edges[-1], groups)
     return [counts[:, start : stop - 1] for start, stop in pairwise(edges)]
 
 

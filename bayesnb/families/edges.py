@@ -31,7 +31,7 @@ def quantile_edges(points: Points, bins: int, symmetric: bool = False) -> list[f
     edges = [values[heaps], _between(values[below - 1], values[below])]
     for run, count in zip(runs, _shared([x.total() for x in runs], bins - len(heaps)), strict=True):
         shares = np.arange(1, count) / count
-        inner = _even_edges(run, shares) if symmetric else run.quantiles(shares, in_order=True)
+        inner = np.array(_even_edges(run, shares) if symmetric else run.quantiles(shares, True))
         edges.append(inner[inner < run.values[-1]])
     every = np.unique(np.concatenate(edges))
     return list(map(float, every[every < values[-1]]))

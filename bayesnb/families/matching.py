@@ -17,7 +17,7 @@ def matched_codes(
     factor: Factor, name: Hashable, levels: Levels, unseen: Mask, notes: Notes
 ) -> Ints:
     """Each row's position in `levels`; -1 if it is missing, unknown or one of the `unseen`."""
-    if factor.levels.labels == levels.labels and not unseen.any():
+    if factor.levels.labels == levels.labels and not np.count_nonzero(unseen):
         return factor.codes
     if len(factor.codes) < len(factor.levels):
         factor = factor.pruned()

@@ -27,9 +27,10 @@ def audit(spec: Spec, summary: TrainingSummary, notes: Notes) -> None:
     check_response_spellings(response, summary.classes, by_formula)
     if summary.kinds:
         _check_families(spec, summary, notes)
-    for name, levels, totals in summary.factors():
+    for name, levels, level_totals in summary.factors():
         # A family given for this very column says what it holds.
         if name not in spec.options.by_name and (levels.parts or levels.origin == "text"):
+            totals = level_totals()
             refuse_dates_as_text(name, levels, totals, by_formula)
             refuse_numbers_as_text(name, levels, totals, by_formula, notes)
             if not levels.parts:

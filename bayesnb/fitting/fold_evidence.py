@@ -22,8 +22,8 @@ from bayesnb.model.model import Model
 from bayesnb.model.spec import Spec
 from bayesnb.model.training_summary import TrainingSummary
 
-# With fewer rows, summarising the other folds afresh is quicker than merging their summaries.
-_WORTH_MERGING = 5000
+# With fewer rows, or a vocabulary, it is quicker to summarise the other folds than to merge them.
+_WORTH_MERGING = 2000
 
 
 def fold_evidence(
@@ -63,7 +63,8 @@ def _summaries_of_others(
         own = settle_families(replace(spec, settled={}), Memory(others)) if spec.settled else spec
         return own, TrainingSummary.of(own, others)
 
-    if spec.settled or rows.table.n_rows < _WORTH_MERGING:
+    has_words = "words" in rows.table.kinds(spec.formula.variables)
+    if spec.settled or has_words or rows.table.n_rows < _WORTH_MERGING:
         return afresh
     *folds, nothing = (TrainingSummary.of(spec, weighing(x)) for x in [*in_fold, 0 * in_fold[0]])
     merged = list(without_each(spec, folds, nothing))

@@ -16,7 +16,7 @@ from bayesnb.data.columns import Factor
 from bayesnb.families.edges import x_log_x
 from bayesnb.summaries.groups import Groups
 
-_MOST_PACKED, _DEEPEST_PACK = 100, 6
+_MOST_PACKED, _DEEPEST_PACK = 128, 6
 
 
 def spanning_tree(factors: Sequence[Factor], groups: Groups, root: int) -> dict[int, int]:
@@ -106,8 +106,7 @@ class _Pairs:
         for rows in parallel.slices(len(groups.codes), max(parallel.BLOCK_CELLS // len(later), 1)):
             own = groups.codes[rows] * np.full(1, pack.n_cells, np.int32) + pack.codes[rows]
             keys = later[:, rows] + (own * counts.shape[2] - firsts[b])
-            weights = 1 if groups.weights is None else np.tile(groups.weights[rows], len(later))
-            np.add.at(counts.ravel(), keys.ravel(), weights)
+            groups[rows].count(counts.ravel(), keys)
         if a == b < len(self._packs) - 1:
             # Its table with itself needs no counting: any other has the diagonal for a margin.
             cells = np.arange(pack.n_cells)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -82,7 +83,10 @@ class TrainingSummary:
             for j in np.flatnonzero(summary.observed() == 0)
         }
 
-    def factors(self) -> Iterator[tuple[Hashable, Levels, Floats]]:
-        """The name, levels and level totals of each column that is summarised as a factor."""
-        for batch, summary in self.parts:
-            yield from ((batch.columns[j], *found) for j, *found in summary.factors())  # type: ignore[misc]
+    def factors(self) -> list[tuple[Hashable, Levels, Callable[[], Floats]]]:
+        """The name and levels of each column that is summarised as a factor, and its totals."""
+        return [
+            (batch.columns[j], levels, partial(summary.level_totals, j))
+            for batch, summary in self.parts
+            for j, levels in summary.factors().items()
+        ]

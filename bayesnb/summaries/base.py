@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -45,13 +45,17 @@ class Summary(ABC):
     def is_sound(self, n_classes: int, n_columns: int) -> bool:
         """Whether data of this size could have given it; asked of a summary from a file."""
 
-    def factors(self) -> Iterator[tuple[int, Levels, Floats]]:
-        """The position, levels and level totals of each column that is a factor."""
-        return iter(())
+    def factors(self) -> Mapping[int, Levels]:
+        """The levels of each column that is a factor, by its position."""
+        return {}
+
+    def level_totals(self, j: int) -> Floats:
+        """The weight of each level of one of its `factors`."""
+        raise NotImplementedError
 
     def n_labels(self) -> int:
         """How many levels or words it holds, which more rows may add to without end."""
-        return sum(len(levels) for _, levels, _ in self.factors())
+        return sum(map(len, self.factors().values()))
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -48,5 +48,8 @@ class CellCounts(Summary):
             and (self.tally is None or self.tally.is_sound(n_classes, n_columns))
         )
 
-    def factors(self) -> Iterator[tuple[int, Levels, Floats]]:
-        return iter(()) if self.tally is None else self.tally.factors()
+    def factors(self) -> Mapping[int, Levels]:
+        return {} if self.tally is None else self.tally.factors()
+
+    def level_totals(self, j: int) -> Floats:
+        return self.cells.sum(axis=0)

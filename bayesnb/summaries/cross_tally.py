@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -43,5 +43,8 @@ class CrossTally(Summary):
         shape = n_classes, len(set(self.parent.labels)) + 1, len(set(self.child.labels)) + 1
         return n_columns == 2 and self.counts.shape == shape and bool(self.counts.min() >= 0)
 
-    def factors(self) -> Iterator[tuple[int, Levels, Floats]]:
-        yield 0, self.child, self.counts.sum(axis=(0, 1))[1:]
+    def factors(self) -> Mapping[int, Levels]:
+        return {0: self.child}
+
+    def level_totals(self, j: int) -> Floats:
+        return self.counts[:, :, 1:].sum(axis=(0, 1))

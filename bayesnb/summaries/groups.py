@@ -35,6 +35,13 @@ class Groups:
         """Zeros to count rows in. Whole numbers are quicker to add to again and again."""
         return np.zeros(shape, np.intp if self.weights is None else np.float64)
 
+    def count(self, counter: np.ndarray[Any, Any], keys: Ints) -> None:
+        """Add each row's weight to the flat `counter` at its key, or at each of a stack of keys."""
+        weights = self.weights
+        if weights is not None and keys.ndim > 1:
+            weights = np.tile(weights, len(keys))
+        np.add.at(counter, keys.ravel(), 1 if weights is None else weights)
+
     def sort(self, cells: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
         """`cells`, whose last axis is rows, in class order; sets the attributes for the runs."""
         if self._order is None:

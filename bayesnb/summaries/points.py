@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from math import isqrt
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from bayesnb.core.arrays import Floats, Ints, run_starts
 
 _SORT_UP_TO = 4096
 _SEARCH_CELLS = 4096
+_WORTH_BLOCKS = 20
 SKETCH_POINTS = 1 << 15
 
 
@@ -67,19 +69,23 @@ class Points:
         """The weight of the points from each of `starts` to the next."""
         if self.weights is not None:
             return np.add.reduceat(self.weights, starts)
-        masses = np.full(len(starts), float(len(self.values)))
-        masses[:-1] = starts[1:]
+        masses = np.empty(len(starts))
+        masses[:-1], masses[-1:] = starts[1:], len(self.values)
         masses -= starts
         return masses
 
-    def quantiles(self, probabilities: Sequence[float] | Floats, in_order: bool = False) -> Floats:
-        """R's type 7 quantiles of the values, each repeated by its weight."""
-        ranks = max(self.total() - 1, 0) * np.asarray(probabilities)
-        whole = np.floor(ranks + 1e-9)
+    def quantiles(self, probabilities: Iterable[float], in_order: bool = False) -> list[float]:
+        """R's type 7 quantiles of the values, each repeated by its weight.
+
+        A model asks for two of every class and column, and so few are quicker outside NumPy.
+        """
+        last = max(self.total() - 1, 0)
+        ranks = [last * probability for probability in probabilities]
+        wholes = [int(rank + 1e-9) for rank in ranks]
         find = self._at_ordered_ranks if in_order else self._at_ranks
-        low, high = find(np.concatenate([whole, whole + 1])).reshape(2, -1)
-        between: Floats = low + (high - low) * np.maximum(ranks - whole, 0)
-        return between
+        found = find(np.array(wholes + [whole + 1 for whole in wholes], np.float64)).tolist()
+        sides = zip(found, found[len(ranks) :], ranks, wholes, strict=False)
+        return [low + (high - low) * max(rank - whole, 0) for low, high, rank, whole in sides]
 
     def _at_ranks(self, ranks: Floats) -> Floats:
         points = self
@@ -88,10 +94,18 @@ class Points:
         return points.sorted()._at_ordered_ranks(ranks)
 
     def _at_ordered_ranks(self, ranks: Floats) -> Floats:
-        found = (
-            ranks if self.weights is None else self.weights.cumsum().searchsorted(ranks, "right")
-        )
-        return self.values.take(found.astype(np.intp), mode="clip")
+        if self.weights is None:
+            return self.values.take(ranks.astype(np.intp), mode="clip")
+        step = isqrt(len(self.weights))
+        if step < _WORTH_BLOCKS * len(ranks) or not len(ranks):
+            return self.values.take(self.weights.cumsum().searchsorted(ranks, "right"), mode="clip")
+        # A running total is slow, so it is taken of blocks, and then within those that matter.
+        firsts = np.arange(0, len(self.weights), step)
+        before = np.append(0, np.add.reduceat(self.weights, firsts).cumsum())
+        blocks = before.searchsorted(ranks, "right") - 1
+        within = self.weights.take(step * blocks[:, None] + np.arange(step), mode="clip")
+        passed = (before[blocks, None] + within.cumsum(axis=1) <= ranks[:, None]).sum(axis=1)
+        return self.values.take(step * blocks + passed, mode="clip")
 
     def _near(self, ranks: Floats) -> tuple[Points, Floats]:
         """The few points around `ranks`, found without sorting, and the ranks among those."""

@@ -51,7 +51,9 @@ class Sample:
 
     def runs(self) -> tuple[Points, ...]:
         """All its points in one run or two, each sorted and with ties added together."""
-        return tuple([x.distinct() for x in _gathered((self.points, *self.pending))])
+        is_fresh = len(self.pending) == 1 and not len(self.points.values)
+        pieces = self.pending if is_fresh else _gathered((self.points, *self.pending))
+        return tuple([x.distinct() for x in pieces])
 
     def is_sound(self) -> bool:
         values, masses = self.points.values, self.points.masses()

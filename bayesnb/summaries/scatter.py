@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from itertools import accumulate
 
 import numpy as np
 
@@ -120,10 +119,12 @@ class Scatter(Summary):
             return False
         return depth < axes or _are_products(self.products)
 
-    def factors(self) -> Iterator[tuple[int, Levels, Floats]]:
-        for j, end in enumerate(accumulate(map(width, self.levels))):
-            if (own := self.levels[j]) is not None:
-                yield j, own, self.count @ self.mean[:, end - len(own) : end]
+    def factors(self) -> Mapping[int, Levels]:
+        return {j: own for j, own in enumerate(self.levels) if own is not None}
+
+    def level_totals(self, j: int) -> Floats:
+        start = sum(map(width, self.levels[:j]))
+        return self.count @ self.mean[:, start : start + width(self.levels[j])]
 
 
 def _are_products(matrices: Floats) -> bool:

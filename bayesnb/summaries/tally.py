@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import prod
 
@@ -69,9 +69,11 @@ class Tally(Summary):
             for levels, counts in zip(self.levels, self.counts, strict=True)
         )
 
-    def factors(self) -> Iterator[tuple[int, Levels, Floats]]:
-        for j, levels in enumerate(self.levels):
-            yield j, levels, self.counts[j].sum(axis=0)
+    def factors(self) -> Mapping[int, Levels]:
+        return dict(enumerate(self.levels))
+
+    def level_totals(self, j: int) -> Floats:
+        return self.counts[j].sum(axis=0)
 
 
 def count_levels(codes: Ints, n_levels: int, groups: Groups) -> Floats:
@@ -80,7 +82,7 @@ def count_levels(codes: Ints, n_levels: int, groups: Groups) -> Floats:
 
 
 def count_codes(columns: Sequence[Ints], n_levels: Sequence[int], groups: Groups) -> Floats:
-    """Classes by each column's codes, from -1."""
+    """Classes by each column's codes, from -1. A column may be a stack of codes for each row."""
     shape = groups.n_classes, *[count + 1 for count in n_levels]
     size = prod(shape)
     limits.enforce(size, limits.TABLE_CELLS, "cells in one table", "Merge rare levels or classes.")
@@ -88,8 +90,6 @@ def count_codes(columns: Sequence[Ints], n_levels: Sequence[int], groups: Groups
     for rows in parallel.slices(len(groups.codes), parallel.BLOCK_CELLS):
         keys = groups.codes[rows].astype(key_type)
         for codes, width in zip(columns, shape[1:], strict=True):
-            keys *= width
-            keys += codes[rows]
-            keys += 1
-        np.add.at(counts, keys, 1 if groups.weights is None else groups.weights[rows])
+            keys = keys * width + 1 + codes[..., rows]
+        groups[rows].count(counts, keys)
     return counts.astype(np.float64, copy=False).reshape(shape)

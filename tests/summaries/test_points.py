@@ -23,6 +23,14 @@ def test_quantiles_are_numpys_of_the_repeated_values(name):
     close(Points(x, times.astype(float)).quantiles(levels), np.quantile(x.repeat(times), levels))
 
 
+@pytest.mark.parametrize("level", [0, 1e-5, 0.25, 0.5, 0.99999, 1])
+@pytest.mark.parametrize("size", [40_000, 40_123])
+def test_a_quantile_of_many_ordered_points_is_found_by_blocks(size, level):
+    x, times = np.sort(RANDOM.normal(size=size)), np.arange(size) % 3 + 1
+    got = Points(x, times.astype(float)).quantiles([level], in_order=True)
+    close(got, [np.quantile(x.repeat(times), level)])
+
+
 def test_a_sketch_keeps_every_rank_to_its_bound():
     x = np.sort(RANDOM.lognormal(size=200_000))
     sketch, levels = Points(RANDOM.permutation(x)).sketch(), np.linspace(0.01, 0.99, 99)

@@ -88,7 +88,12 @@ def _screen(head: Head, names: Sequence[Hashable], by_formula: bool) -> dict[Has
             text.update(name for name, kind in zip(names, kinds, strict=True) if kind == "factor")
     if not text and not any(issubclass(kind, str) for kind in set(map(type, names))):
         return {}
-    suspects = (x for x in names if x in text or (isinstance(x, str) and _is_suspect(x)))
+    suspects = (
+        x
+        for x in names
+        if (isinstance(x, str) and _is_suspect(x))
+        or (x in text and not is_declared(head[0].column(x)))
+    )
     reasons = ((name, _reason(head, name, name in text, by_formula)) for name in suspects)
     return {name: reason for name, reason in reasons if reason}
 

@@ -49,7 +49,7 @@ class Partial(NamedTuple):
         table = np.zeros((n_classes + 1, n_cells + 1))
         classes = context.classes.exact_positions(self.classes)
         cells: Ints = np.arange(n_cells)
-        for _, known, _ in summary.factors():
+        for known in summary.factors().values():
             cells = known.positions(self.labels)
         table[np.ix_(classes, cells)] = self.values
         for k in np.setdiff1d(np.flatnonzero(context.present), classes).tolist():
@@ -145,7 +145,7 @@ class _CurveEstimate(_ShapeEstimate):
 
 class _LevelsEstimate(_ShapeEstimate):
     def locator(self, table: Table, notes: Notes) -> Locator:
-        ((_, known, _),) = self.summary.factors()
+        known = self.summary.factors()[0]
         (factor,) = table.factors(self.context.names)
         codes = matched_codes(factor, self.context.names[0], known, self.unseen, notes)
 
@@ -157,6 +157,6 @@ class _LevelsEstimate(_ShapeEstimate):
         return locate
 
     def sides(self) -> list[Side]:
-        ((_, known, _),) = self.summary.factors()
+        known = self.summary.factors()[0]
         labels = [*map(cell_label, known.labels), *[MISSING] * self.uses_missing]
         return [Side(self.context.names[0], labels, ordered=known.ordered)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache, partial
-from math import isqrt, pi, sqrt
+from math import pi, sqrt
 
 import numpy as np
 
@@ -16,41 +16,12 @@ from bayesnb.summaries.points import Points
 Rule = Callable[[Points, float, float], float]
 _ROOT_PI = sqrt(pi)
 _STEPS_PER_BANDWIDTH = 450
-_MANY_POINTS = 1 << 13
 _R_CONSTANTS = {"nrd0": 0.9, "nrd": 1.06}
 THUMBS = (*_R_CONSTANTS, "scott", "silverman", "normal_reference")
 
 
-def _quantiles(ordered: Points, *probabilities: float) -> list[float]:
-    """As `Points.quantiles`, in a few steps: a model asks for two of every class and column."""
-    last, weights, found = len(ordered) - 1, ordered.weights, []
-    total, place = (last + 1, int) if weights is None else _by_rank(weights)
-    for probability in probabilities:
-        rank = max(total - 1, 0) * probability
-        whole = int(rank + 1e-9)
-        low, high = (ordered.values.item(min(place(at), last)) for at in (whole, whole + 1))
-        found.append(low + (high - low) * max(rank - whole, 0))
-    return found
-
-
-def _by_rank(weights: Floats) -> tuple[float, Callable[[int], int]]:
-    """Their total, and what finds the point with a rank. A running total of many would be slow."""
-    step = 1 if len(weights) < _MANY_POINTS else isqrt(len(weights))
-    sums = weights if step == 1 else np.add.reduceat(weights, np.arange(0, len(weights), step))
-    running = sums.cumsum()
-
-    def place(rank: int) -> int:
-        block = int(running.searchsorted(rank, "right"))
-        if step == 1 or block == len(running):
-            return block * step
-        within = weights[block * step :][:step].cumsum() + (running[block - 1] if block else 0)
-        return block * step + int(within.searchsorted(rank, "right"))
-
-    return running.item(-1), place
-
-
 def _spread(points: Points, sd: float, normal_iqr: float) -> float:
-    low, high = _quantiles(points, 0.25, 0.75)
+    low, high = points.quantiles([0.25, 0.75], in_order=True)
     return min(sd, (high - low) / normal_iqr) or sd
 
 
@@ -94,7 +65,7 @@ class _Pairs:
 
     def __init__(self, points: Points, n: float, scale: float, widest: float) -> None:
         step, longest = widest / _STEPS_PER_BANDWIDTH, 12 * _STEPS_PER_BANDWIDTH
-        (middle,) = _quantiles(points, 0.5)
+        (middle,) = points.quantiles([0.5], in_order=True)
         numbers = cell_numbers(points.values, middle - step * scale / 2, step * scale)
         starts = run_starts(numbers)
         keys, mass = numbers[starts], points.run_masses(starts)

@@ -32,7 +32,7 @@ def _influences(kernel: Kernel) -> Floats:
     lags = np.arange(-PAGE, 2 * PAGE) - np.arange(PAGE)[:, None]
     heights = kernel.height((lags - places[:, None, None]) * node_spacing(kernel))
     cubics = np.linalg.solve(np.vander(places, increasing=True), heights.reshape(_MOMENTS, -1))
-    return np.ascontiguousarray(cubics.reshape(-1, 3, PAGE).swapaxes(0, 1))
+    return cubics.reshape(-1, 3 * PAGE).astype(np.float64)
 
 
 def convolve(
@@ -55,6 +55,7 @@ def convolve(
     heights, rows = np.zeros((len(reached) + 1, PAGE)), np.full(len(is_wanted) + 2, -1)
     rows[reached + 1] = np.arange(len(reached))
     with parallel.alone():
-        for shift, influence in enumerate(_influences(kernel)):
-            heights[rows[filled + shift]] += moments.reshape(-1, _MOMENTS * PAGE) @ influence
+        added = moments.reshape(-1, _MOMENTS * PAGE) @ _influences(kernel)
+    for shift in range(3):
+        heights[rows[filled + shift]] += added[:, shift * PAGE : (shift + 1) * PAGE]
     return reached, heights[:-1]

@@ -147,7 +147,7 @@ class Lookup:
             )
             places = x[part, None] - origins
             places *= scales
-            np.clip(places, 0, lasts, out=places)
+            places.clip(0, lasts, out=places)
             nearest = np.rint(places, out=result[part])
             places -= nearest
             nodes = nearest.astype(np.intp)
