@@ -125,7 +125,7 @@ def alone(but_for_runs: bool = False) -> Iterator[None]:
 
 @cache
 def _reuse_blocks() -> None:
-    """Free one array larger than a block's work, untouched and so at no cost.
+    """Free one array of nearly 32 MB, the most that counts, untouched and so at no cost.
 
     glibc keeps freed memory only up to twice the largest piece that it has been given back. Until
     then it returns each block to the system, and paging the next one in takes longer than its sums.

@@ -61,7 +61,7 @@ class Factor:
 
     def recoded(self, positions: Ints, levels: Levels) -> Factor:
         """The same rows, with level i now at `positions[i]` of `levels`."""
-        lookup = np.full(len(positions) + 1, -1, np.min_scalar_type(-len(levels) - 1))
+        lookup: Ints = np.full(len(positions) + 1, -1, np.min_scalar_type(-len(levels) - 1))
         lookup[:-1] = positions
         codes = np.empty(len(self), lookup.dtype)
         for rows in parallel.slices(len(self), parallel.BLOCK_CELLS):

@@ -37,5 +37,5 @@ def alike_rows(spec: Spec, whole: Model, name: Hashable, rows: Rows) -> list[Int
     if keys is None:
         return None
     order = keys.argsort(kind="stable")
-    sets = np.split(order, np.flatnonzero(np.diff(keys[order])) + 1)
+    sets: list[Ints] = list(np.split(order, np.flatnonzero(np.diff(keys[order])) + 1))
     return sets if len(sets) * _ROWS_A_SET <= table.n_rows else None

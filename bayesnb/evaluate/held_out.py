@@ -7,7 +7,7 @@ each set of rows without which they learn the same.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -55,7 +55,7 @@ class HeldOut:
             add(prior=not number)
         return self._folds.in_row_order(self._scores)
 
-    def _steps(self, spec: Spec) -> list[Callable[..., None]]:
+    def _steps(self, spec: Spec) -> Sequence[Callable[..., None]]:
         """Each adds the evidence of some terms, and the `prior` if it is told to."""
         formula, refit_all = spec.formula, [partial(self._by_refitting, spec)]
         merge = self._leave_one_out if self._is_one_out else self._by_merging

@@ -206,7 +206,7 @@ def _bin_totals(points: Points, happened: Mask, edges: Floats) -> Floats:
         return np.array([outcomes.sum(axis=1), np.bincount(where, stated, size), outcomes[:, 1]])
 
     blocks = parallel.slices(len(points), max(parallel.BLOCK_CELLS // 2, size))
-    sums = parallel.fold(of_block, blocks, len(points), np.add)
+    sums = parallel.fold(of_block, blocks, len(points), lambda a, b: a + b)
     return sums[:, sums[0] > 0]
 
 

@@ -88,7 +88,7 @@ class JointEstimate(Estimate):
         refuse_extreme(sds.max(axis=0) + np.abs(self._centre), self.coding.names)
         constant, means = ~(sds > 1e-140), self.means[self.classes]
         if not np.count_nonzero(constant) and self.scatter.pooled:
-            return ~constant[0]
+            return np.ones(constant.shape[1], bool)
         used: Mask = ~constant.all(axis=0) | (means != means[0]).any(axis=0)
         if not used.any():
             self._refuse("every predictor is constant.")

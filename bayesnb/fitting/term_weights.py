@@ -141,7 +141,7 @@ class _Problem:
 
         step = max(256, parallel.BLOCK_CELLS // ((n + 1) * self.n_classes))
         blocks, cells = parallel.slices(len(cases), step), n * self.n_classes * len(cases)
-        return parallel.fold(of_block, blocks, cells, np.add)
+        return parallel.fold(of_block, blocks, cells, lambda a, b: a + b)
 
 
 def _most_in_doubt(posterior: Evidence, cases: Floats, count: int) -> tuple[Ints | None, Floats]:

@@ -53,7 +53,8 @@ def fit_spec(spec: Spec, source: Source, notes: Notes) -> Model:
 def summarize(spec: Spec, source: Source) -> TrainingSummary:
     if isinstance(source, Memory):
         return summarize_rows(spec, source.rows)
-    return source.reduce(partial(_of_piece, spec), partial(_piled, spec)).merged(spec)
+    pile: Pile = source.reduce(partial(_of_piece, spec), partial(_piled, spec))
+    return pile.merged(spec)
 
 
 def _of_piece(spec: Spec, rows: Rows) -> Pile:

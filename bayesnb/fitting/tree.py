@@ -72,7 +72,8 @@ class _Pack(NamedTuple):
 
 def _runs(widths: Sequence[int], room: float) -> list[slice]:
     """Runs of factors that have at most `room` cells together, or stand alone."""
-    firsts, cells = [], room + 1
+    firsts: list[int] = []
+    cells = room + 1
     for i, width in enumerate(widths):
         if (cells := cells * width) > room or i - firsts[-1] == _DEEPEST_PACK:
             firsts.append(i)

@@ -105,7 +105,8 @@ class Points:
         blocks = before.searchsorted(ranks, "right") - 1
         within = self.weights.take(step * blocks[:, None] + np.arange(step), mode="clip")
         passed = (before[blocks, None] + within.cumsum(axis=1) <= ranks[:, None]).sum(axis=1)
-        return self.values.take(step * blocks + passed, mode="clip")
+        found: Floats = self.values.take(step * blocks + passed, mode="clip")
+        return found
 
     def _near(self, ranks: Floats) -> tuple[Points, Floats]:
         """The few points around `ranks`, found without sorting, and the ranks among those."""

@@ -88,7 +88,7 @@ def count_codes(columns: Sequence[Ints], n_levels: Sequence[int], groups: Groups
     limits.enforce(size, limits.TABLE_CELLS, "cells in one table", "Merge rare levels or classes.")
     counts, key_type = groups.counter(size), np.int16 if size < 1 << 15 else np.int32
     for rows in parallel.slices(len(groups.codes), parallel.BLOCK_CELLS):
-        keys = groups.codes[rows].astype(key_type)
+        keys: Ints = groups.codes[rows].astype(key_type)
         for codes, width in zip(columns, shape[1:], strict=True):
             keys = keys * width + 1 + codes[..., rows]
         groups[rows].count(counts, keys)
