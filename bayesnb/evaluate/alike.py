@@ -6,7 +6,7 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from bayesnb.core.arrays import Ints
+from bayesnb.core.arrays import Ints, run_starts
 from bayesnb.data.columns import read_numbers
 from bayesnb.data.sources import Rows
 from bayesnb.formula.transforms import TRANSFORMS
@@ -27,7 +27,7 @@ def alike_rows(spec: Spec, whole: Model, name: Hashable, rows: Rows) -> list[Int
     weights = Groups(rows.labels.codes, rows.weights, 0).row_weights()
     trains = (rows.labels.codes >= 0) & (weights > 0)
     if not lessons:
-        x = read_numbers(whole.completed(table).column(name), name)
+        x = read_numbers(formula.only([name]).completed(table).column(name), name)
         keys = family.alike_without(np.where(trains, x, np.nan), weights)
     elif (transform := TRANSFORMS[lessons[0].function]).takes_numbers and lessons[0].arguments:
         x = read_numbers(formula.evaluator(table).values(lessons[0].arguments[0], str(name)), name)
@@ -37,5 +37,5 @@ def alike_rows(spec: Spec, whole: Model, name: Hashable, rows: Rows) -> list[Int
     if keys is None:
         return None
     order = keys.argsort(kind="stable")
-    sets: list[Ints] = list(np.split(order, np.flatnonzero(np.diff(keys[order])) + 1))
+    sets: list[Ints] = list(np.split(order, run_starts(keys[order])[1:]))
     return sets if len(sets) * _ROWS_A_SET <= table.n_rows else None

@@ -58,7 +58,8 @@ def calibrated(spec: Spec, source: Source) -> Spec:
 def _above_chance(evidence: Evidence, groups: Groups, prior: Floats) -> Floats:
     """How far each term on its own favours the true classes, in standard errors."""
     weights, n_rows = groups.row_weights(), len(groups.codes)
-    own, shares = groups.codes * np.full(1, n_rows) + np.arange(n_rows), prior.astype(np.float32)
+    own = groups.codes.astype(np.intp) * n_rows + np.arange(n_rows)
+    shares = prior.astype(np.float32)
 
     def of(term: Evidence) -> float:
         centred = term - shares @ term

@@ -51,8 +51,6 @@ def fit_spec(spec: Spec, source: Source, notes: Notes) -> Model:
 
 
 def summarize(spec: Spec, source: Source) -> TrainingSummary:
-    if isinstance(source, Memory):
-        return summarize_rows(spec, source.rows)
     pile: Pile = source.reduce(partial(_of_piece, spec), partial(_piled, spec))
     return pile.merged(spec)
 

@@ -105,7 +105,7 @@ class _Pairs:
         counts = groups.counter((groups.n_classes, pack.n_cells, firsts[-1] - firsts[b]))
         later = self._cells[min(a + 1, len(self._packs) - 1) :]
         for rows in parallel.slices(len(groups.codes), max(parallel.BLOCK_CELLS // len(later), 1)):
-            own = groups.codes[rows] * np.full(1, pack.n_cells, np.int32) + pack.codes[rows]
+            own = groups.codes[rows].astype(np.int32) * pack.n_cells + pack.codes[rows]
             keys = later[:, rows] + (own * counts.shape[2] - firsts[b])
             groups[rows].count(counts.ravel(), keys)
         if a == b < len(self._packs) - 1:

@@ -40,7 +40,7 @@ def _scorer(
     model: Model, batch: Batch, estimate: Estimate, weight: float, table: Table, notes: Notes
 ) -> Scorer:
     terms = [model.terms[name] for name in batch.terms] if model.spec.structure else []
-    if not terms or all(term.limit == inf for term in terms):
+    if all(term.limit == inf for term in terms):
         whole = estimate.scorer(table, notes)
         return whole if weight == 1 else whole._replace(score=lambda x: whole.score(x) * weight)
     # A limit holds for each term apart, so the terms cannot be added up at one stroke.

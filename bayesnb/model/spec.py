@@ -145,12 +145,11 @@ class Spec:
         return tuple(terms.values())
 
     def batches(self, kinds: Mapping[Hashable, Kind]) -> list[Batch]:
-        special = self.options.by_name or self.formula.joints or self.settled
-        distinct = set(kinds.values())
-        is_plain = not special and "words" not in distinct and self.structure is None
         if self.structure is None and (fixed := self.method.terms(self)) is not None:
             return batches_of(fixed)
-        if is_plain:
+        special = self.options.by_name or self.formula.joints or self.settled
+        distinct = set(kinds.values())
+        if not special and "words" not in distinct and self.structure is None:
             # A wide matrix is one batch, and listing its terms would take longer than its fit.
             family, *others = {self.options.by_kind[kind] for kind in distinct}
             if not others:

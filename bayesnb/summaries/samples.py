@@ -51,9 +51,7 @@ class Sample:
 
     def runs(self) -> tuple[Points, ...]:
         """All its points in one run or two, each sorted and with ties added together."""
-        is_fresh = len(self.pending) == 1 and not len(self.points.values)
-        pieces = self.pending if is_fresh else _gathered((self.points, *self.pending))
-        return tuple([x.distinct() for x in pieces])
+        return tuple([x.distinct() for x in _gathered((self.points, *self.pending))])
 
     def is_sound(self) -> bool:
         values, masses = self.points.values, self.points.masses()
