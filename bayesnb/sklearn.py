@@ -156,8 +156,9 @@ class BayesClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if (codes < 0).any():
             raise DataError("Input y contains NaN, or other missing values. Drop those rows.")
         assert_all_finite(distinct, input_name="y")
-        # It would sort every row's label, and warn of labels that are mostly met once.
-        check_classification_targets(distinct.repeat(2))
+        # It sorts all that it is given. Only its warning of mostly distinct labels needs the rows.
+        is_varied = 2 * len(distinct) > len(labels)
+        check_classification_targets(labels if is_varied else distinct.repeat(2))
         if is_first:
             self.classes_ = np.unique(distinct if classes is None else classes)
         known = pd.Index(self.classes_)

@@ -1,3 +1,5 @@
+import warnings
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,6 +11,7 @@ from sklearn.utils.estimator_checks import (
     check_dataframe_column_names_consistency,
     parametrize_with_checks,
 )
+from sklearn.utils.multiclass import check_classification_targets
 
 import bayesnb as nb
 from bayesnb.sklearn import BayesClassifier
@@ -102,3 +105,17 @@ def test_it_can_be_searched_and_boosted():
 def test_bad_options_name_the_cause(options, message):
     with pytest.raises((TypeError, ValueError), match=message):
         BayesClassifier(**options).fit(X, Y)
+
+
+@pytest.mark.parametrize("n_classes", [3, 30, 31, 50])
+def test_it_warns_of_mostly_distinct_labels_just_as_scikit_learn_does(n_classes):
+    x, y = np.arange(60.0)[:, None], np.arange(60) % n_classes
+
+    def heard(call):
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always")
+            call()
+        return [str(own.message) for own in caught if own.category is UserWarning]
+
+    want = heard(lambda: check_classification_targets(y))
+    assert heard(lambda: BayesClassifier().fit(x, y)) == want
