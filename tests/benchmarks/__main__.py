@@ -6,11 +6,13 @@ import sys
 import time
 import traceback
 import warnings
+from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 
 from tests.benchmarks import classifiers, growth, models, real, scale, workflow
 from tests.benchmarks.data import make
-from tests.benchmarks.measure import require_agreement
+from tests.benchmarks.measure import quickest, require_agreement
 from tests.benchmarks.report import machine, milliseconds, publish, ratio, table
 
 JOBS = {
@@ -26,26 +28,35 @@ SIZES = ("rows", "predictors", "classes", "levels")
 HEADER = ["Job", "Size", "ms", "Fastest peer", "Its ms", "Ratio"]
 
 
-def run(job, seed, memory):
+def run(job, data, memory):
     """A row of the table for each of the job's steps."""
-    data = make(job.shape, seed)
-    (ours, answer), peers = job.ours.compete(data, job.new_rows, memory), []
-    for peer in job.peers:
-        if not peer.is_available:
-            print(f"{job.name}: no Rscript has {peer.name} and jsonlite.", file=sys.stderr)
-            continue
-        measures, theirs = peer.compete(data, job.new_rows, memory)
-        if peer.tolerance is not None:
-            require_agreement(peer.name, answer, theirs, peer.tolerance, peer.share)
-        peers.append((measures, peer.name + " †" * (peer.tolerance is None)))
-    steps = [": fit", ": posteriors"] if job.ours.predict else [""]
-    for i in range(bool(job.new_rows), len(steps)):
-        row = [job.name + steps[i], data.size, milliseconds(ours[i].seconds), "none", "", ""]
-        best = None
-        if peers:
-            best, name = min(((x[i], name) for x, name in peers), key=lambda x: x[0].seconds)
-            row[3:] = name, milliseconds(best.seconds), ratio(best.seconds, ours[i].seconds)
-        yield row + [f"{x.megabytes:,.0f}" if x else "" for x in (ours[i], best) if memory]
+    peers = [peer for peer in job.peers if peer.is_available]
+    for peer in set(job.peers) - set(peers):
+        print(f"{job.name}: no Rscript has {peer.name} and jsonlite.", file=sys.stderr)
+    names = [peer.name + " †" * (peer.tolerance is None) for peer in peers]
+    rows = []
+    with ExitStack() as stack:
+        every = [stack.enter_context(x.entered(data, job.new_rows)) for x in (job.ours, *peers)]
+        for step, suffix in enumerate([": fit", ": posteriors"] if job.ours.predict else [""]):
+            ours, *theirs = quickest([partial(entry.seconds, step) for entry in every])
+            row, compared = [job.name + suffix, data.size, milliseconds(ours)], every[:1]
+            if theirs:
+                at = theirs.index(best := min(theirs))
+                row += names[at], milliseconds(best), ratio(best, ours)
+                compared.append(every[at + 1])
+            else:
+                row += "none", "", ""
+            row += [f"{entry.megabytes(step):,.0f}" for entry in compared if memory]
+            rows.append(row + [""] * (memory and not theirs))
+        for peer, entry in zip(peers, every[1:], strict=True):
+            if peer.tolerance is not None:
+                answers = every[0].answer(), entry.answer()
+                require_agreement(peer.name, *answers, peer.tolerance, peer.share)
+    return rows[bool(job.new_rows) :]
+
+
+def _rows(job, seed, memory):
+    yield from run(job, make(job.shape, seed), memory)
 
 
 def section(name, arguments):
@@ -60,7 +71,7 @@ def section(name, arguments):
         if re.search(arguments.jobs, job.name):
             peers = () if arguments.no_peers else job.peers
             job = replace(job, shape=replace(job.shape, **sizes), peers=peers)
-            jobs.append((job.name, run(job, arguments.seed, memory)))
+            jobs.append((job.name, _rows(job, arguments.seed, memory)))
     return HEADER + ["MB", "Its MB"] * memory, jobs
 
 

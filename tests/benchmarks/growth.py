@@ -4,6 +4,7 @@ import pickle
 import re
 import sys
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ import numpy as np
 import bayesnb as nb
 from bayesnb.sklearn import BayesClassifier
 from tests.benchmarks.data import Shape, make
-from tests.benchmarks.measure import measure
+from tests.benchmarks.measure import seconds_of
 from tests.benchmarks.report import milliseconds
 from tests.benchmarks.workflow import drawn, saved_and_loaded
 
@@ -128,17 +129,12 @@ JOBS = [
 # fmt: on
 
 
-def _seconds(job, shape):
-    given = job.view(make(shape))
-    return measure(lambda: job.run(given))[0].seconds
-
-
 def _row(job):
     cells = dict.fromkeys(SHAPES, "")
     for size in job.sizes:
         shape = replace(SHAPES[size], **dict(job.changes))
         larger = replace(shape, **{size: 10 * getattr(shape, size)})
-        few, many = _seconds(job, shape), _seconds(job, larger)
+        few, many = seconds_of(*(partial(job.run, job.view(make(x))) for x in (shape, larger)))
         print(f"{job.name}, {size}: {milliseconds(few)}, {milliseconds(many)} ms", file=sys.stderr)
         cells[size] = f"{many / few:.1f}" if many < 10 * few else f"{many / few:.0f}"
     yield [job.name, *cells.values()]

@@ -1,40 +1,40 @@
-"""The time of one call, and its peak memory."""
+"""Times that can be compared, on a machine whose speed changes from second to second."""
 
 import statistics
 import time
-import tracemalloc
-from typing import NamedTuple
 
 import numpy as np
 
-# Calls are repeated to fill the first, and three times at least unless they pass the second.
-SECONDS, LONG_SECONDS = 0.25, 1.0
+TURNS, TURN_SECONDS, ENOUGH_SECONDS = 7, 0.04, 2.0
+# The threads of BLAS and OpenMP spin for a while after their work, into the next one's turn.
+_PAUSE = 0.03
 CHECKED_ROWS = 500
 
 
-class Measure(NamedTuple):
-    seconds: float
-    megabytes: float | None
-
-
-def measure(call, setup=tuple, memory=False):
-    """The median time of `call`, each on a fresh and untimed `setup()`, and its result."""
-    times, deadline = [], time.perf_counter() + SECONDS
-    while time.perf_counter() < deadline or (len(times) < 3 and sum(times) < LONG_SECONDS):
+def turn(call, setup=tuple):
+    """The median time of the calls that fill a turn, each on an untimed `setup()`; a result."""
+    times, deadline = [], time.perf_counter() + TURN_SECONDS
+    while not times or time.perf_counter() < deadline:
         arguments, result = setup(), None
         start = time.perf_counter()
         result = call(*arguments)
         times.append(time.perf_counter() - start)
-    return Measure(statistics.median(times), _peak(call, setup()) if memory else None), result
+    return statistics.median(times), result
 
 
-def _peak(call, arguments):
-    tracemalloc.start()
-    try:
-        call(*arguments)
-        return tracemalloc.get_traced_memory()[1] / 1e6
-    finally:
-        tracemalloc.stop()
+def quickest(takers):
+    """The least seconds that each of these functions reports, as they are called in rotation."""
+    times = [[] for _ in takers]
+    for _ in range(TURNS):
+        for take, own in zip(takers, times, strict=True):
+            if sum(own) < ENOUGH_SECONDS:
+                time.sleep(_PAUSE)
+                own.append(take())
+    return list(map(min, times))
+
+
+def seconds_of(*calls):
+    return quickest([lambda call=call: turn(call)[0] for call in calls])
 
 
 def require_agreement(peer, ours, theirs, tolerance, share=1):

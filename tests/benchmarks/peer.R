@@ -1,4 +1,5 @@
 # Runs one R peer. Usage: Rscript peer.R FOLDER, where job.json and the columns lie.
+# Each line of its input is a request and a step; each line of its output is the reply in JSON.
 folder <- commandArgs(TRUE)[1]
 job <- jsonlite::fromJSON(file.path(folder, "job.json"), simplifyDataFrame = FALSE)
 cells <- file(file.path(folder, "cells.bin"), "rb")
@@ -16,23 +17,29 @@ new <- head(x, job$new_rows)
 if (exists("X")) New <- head(X, job$new_rows)
 
 as_function <- function(code) eval(str2lang(sprintf("function() suppressWarnings(%s)", code)))
-measure <- function(call) {
-  times <- c()
-  before <- if (job$memory) sum(gc(reset = TRUE)[, 2])
-  peak <- NA
-  while (sum(times) < job$seconds[1] || (length(times) < 3 && sum(times) < job$seconds[2])) {
-    start <- Sys.time()
-    answer <<- call()
-    times <- c(times, as.numeric(Sys.time() - start, units = "secs"))
-    if (job$memory && length(times) == 1) peak <- sum(gc()[, 6]) - before
-  }
-  c(median(times), peak)
-}
+steps <- lapply(job$steps, as_function)
 invisible(suppressMessages(loadNamespace(job$package)))
-measures <- list()
-for (step in job$steps) {
-  measures <- c(measures, list(measure(as_function(step))))
-  if (!exists("fit")) fit <- answer
+replies <- list(
+  ready = function(step) TRUE,
+  seconds = function(step) {
+    times <- c()
+    while (sum(times) < job$seconds) {
+      start <- Sys.time()
+      answer <<- steps[[step]]()
+      times <- c(times, as.numeric(Sys.time() - start, units = "secs"))
+    }
+    if (step == 1) fit <<- answer
+    median(times)
+  },
+  megabytes = function(step) {
+    before <- sum(gc(reset = TRUE)[, 2])
+    result <- steps[[step]]()
+    sum(gc()[, 6]) - before
+  },
+  answer = function(step) head(unclass(answer), job$checked_rows)
+)
+requests <- file("stdin", "r")
+while (length(request <- unlist(strsplit(readLines(requests, 1), " ")))) {
+  reply <- replies[[request[1]]](as.integer(request[2]))
+  cat(jsonlite::toJSON(reply, digits = NA, na = "null"), "\n")
 }
-result <- list(answer = head(unclass(answer), job$checked_rows), measures = measures)
-jsonlite::write_json(result, file.path(folder, "result.json"), digits = NA, na = "null")

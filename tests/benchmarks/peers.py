@@ -2,6 +2,9 @@
 
 A peer's `tolerance` is how far a `share` of its answer may lie from ours. None marks another
 method for the same task, whose answer is its own.
+
+Once it has `entered`, a contender gives the `seconds` of one turn at a step and the peak
+`megabytes` of that step, and in the end the start of its `answer`. Step 1, if any, predicts.
 """
 
 import json
@@ -9,7 +12,9 @@ import os
 import shutil
 import subprocess
 import tempfile
+import tracemalloc
 from collections.abc import Callable
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -17,7 +22,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from tests.benchmarks.measure import CHECKED_ROWS, LONG_SECONDS, SECONDS, Measure, measure
+from tests.benchmarks.measure import CHECKED_ROWS, TURN_SECONDS, turn
 
 # Past this many rows each prediction starts from a fresh fit, and so pays for any tables.
 _FRESH_FIT_ROWS = 10_000
@@ -46,19 +51,40 @@ class Python:
     share: float = 1
     is_available = True
 
-    def compete(self, data, new_rows, memory):
-        """A measure of each step, and the start of the answer."""
-        data = self.view(data)
-        first, answer = measure(lambda: self.run(data), memory=memory)
-        measures = [first]
-        if self.predict:
-            fit, new = answer, data.x if new_rows is None else data.x[:new_rows]
-            refit = self.name == "bayesnb" and new.shape[0] > _FRESH_FIT_ROWS
-            second, answer = measure(
-                self.predict, lambda: (self.run(data) if refit else fit, new), memory
-            )
-            measures.append(second)
-        return measures, np.asarray(answer, dtype=float)[:CHECKED_ROWS]
+    def entered(self, data, new_rows):
+        return nullcontext(_Here(self, self.view(data), new_rows))
+
+
+class _Here:
+    def __init__(self, contender, data, new_rows):
+        self._contender, self._data, self._results = contender, data, {}
+        if contender.predict:
+            self._new = data.x if new_rows is None else data.x[:new_rows]
+
+    def _step(self, step):
+        own = self._contender
+        if not step:
+            return own.run, lambda: (self._data,)
+        refit = own.name == "bayesnb" and self._new.shape[0] > _FRESH_FIT_ROWS
+        return own.predict, lambda: (own.run(self._data) if refit else self._results[0], self._new)
+
+    def seconds(self, step):
+        self._results[step] = None
+        seconds, self._results[step] = turn(*self._step(step))
+        return seconds
+
+    def megabytes(self, step):
+        call, setup = self._step(step)
+        arguments = setup()
+        tracemalloc.start()
+        try:
+            call(*arguments)
+            return tracemalloc.get_traced_memory()[1] / 1e6
+        finally:
+            tracemalloc.stop()
+
+    def answer(self):
+        return np.asarray(self._results[max(self._results)], dtype=float)[:CHECKED_ROWS]
 
 
 @dataclass(frozen=True)
@@ -75,7 +101,8 @@ class R:
     def is_available(self):
         return rscript(self.name) is not None
 
-    def compete(self, data, new_rows, memory):
+    @contextmanager
+    def entered(self, data, new_rows):
         with tempfile.TemporaryDirectory() as name:
             folder = Path(name)
             with open(folder / "cells.bin", "wb") as cells:
@@ -86,15 +113,36 @@ class R:
                 "rows": len(data.frame),
                 "new_rows": new_rows or len(data.frame),
                 "checked_rows": CHECKED_ROWS,
-                "seconds": [SECONDS, LONG_SECONDS],
-                "memory": memory,
+                "seconds": TURN_SECONDS,
                 "steps": [step for step in (self.run, self.predict) if step],
             }
             (folder / "job.json").write_text(json.dumps(job))
-            script = Path(__file__).with_name("peer.R")
-            subprocess.run([rscript(self.name), script, folder], check=True)
-            result = json.loads((folder / "result.json").read_text())
-        return [Measure(*pair) for pair in result["measures"]], result["answer"]
+            command = [rscript(self.name), Path(__file__).with_name("peer.R"), folder]
+            pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+            with subprocess.Popen(command, text=True, **pipes) as process:
+                yield _InR(process)
+
+
+class _InR:
+    def __init__(self, process):
+        self._process = process
+        # Loading its data must not overlap another's turn.
+        self._ask("ready")
+
+    def _ask(self, request, step=0):
+        print(request, step + 1, file=self._process.stdin, flush=True)
+        if not (reply := self._process.stdout.readline()):
+            raise RuntimeError(f"R stopped when asked for {request}.")
+        return json.loads(reply)
+
+    def seconds(self, step):
+        return self._ask("seconds", step)[0]
+
+    def megabytes(self, step):
+        return self._ask("megabytes", step)[0]
+
+    def answer(self):
+        return self._ask("answer")
 
 
 def _write(column, file):

@@ -10,7 +10,7 @@ import pandas as pd
 
 import bayesnb as nb
 from tests.benchmarks.data import Shape, make
-from tests.benchmarks.measure import measure, require_agreement
+from tests.benchmarks.measure import require_agreement, seconds_of
 
 ROWS, FILE_ROWS = 20_000_000, 250_000
 HEADER = ["Family", "Rows", "Source", "Seconds", "Peak MB", "Read + in memory", "Ratio"]
@@ -31,7 +31,7 @@ def answer(fit, files):
 def in_memory(files, kernel):
     """Seconds a row, and the answer."""
     frame = pd.concat(map(pd.read_parquet, files))
-    seconds = measure(lambda: nb.naive_bayes("y ~ .", frame, kernel=kernel))[0].seconds
+    (seconds,) = seconds_of(lambda: nb.naive_bayes("y ~ .", frame, kernel=kernel))
     return seconds / len(frame), answer(nb.naive_bayes("y ~ .", frame, kernel=kernel), files)
 
 
