@@ -63,7 +63,7 @@ class Tan(Method):
             names, root = [name for name, _ in nodes], spec.options.settings["root"]
             # Read together, text is coded on every core.
             rows.table.factors([name for name in names if kinds[name] != "number"])
-            factors = [family.as_factor(rows.table, name) for name, family in nodes]
+            factors = [family.as_factors(rows.table, [name])[0] for name, family in nodes]
             groups = Groups(rows.labels.codes, rows.weights, len(rows.labels.levels))
             tree = spanning_tree(factors, groups, names.index(root) if root in names else 0)
             for (name, child), (given, parent) in ((nodes[i], nodes[j]) for i, j in tree.items()):

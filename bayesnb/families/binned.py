@@ -23,7 +23,7 @@ from bayesnb.families.factor_estimate import FactorEstimate
 from bayesnb.families.pictures import Picture, Steps
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.points import Points
-from bayesnb.summaries.tally import Tally, count_levels
+from bayesnb.summaries.tally import Tally
 from bayesnb.summaries.values import NO_POINTS, Values
 
 
@@ -88,8 +88,8 @@ class binned(Family):
             return None
         return quantiles_alike_without(x, weights, self.bins)
 
-    def as_factor(self, table: Table, name: Hashable) -> Factor:
-        return Factor(_codes(table.numbers([name]), self.edges[1:-1])[0], self._levels)
+    def as_factors(self, table: Table, names: Sequence[Hashable]) -> list[Factor]:
+        return [Factor(x, self._levels) for x in _codes(table.numbers(names), self.edges[1:-1])]
 
     @cached_property
     def edges(self) -> Floats:
@@ -106,10 +106,8 @@ class binned(Family):
     def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> Tally | Values:
         if self.needs_earlier_pass:
             return _values(table.numbers(names), groups, by_class=isinstance(self.bins, str))
-        levels = self._levels
         columns = _codes(table.numbers(names), self.edges[1:-1])
-        counts = tuple(count_levels(codes, len(levels), groups) for codes in columns)
-        return Tally((levels,) * len(names), counts)
+        return Tally.of(columns, [self._levels] * len(names), groups)
 
     def estimate(self, summary: Tally, context: Context) -> FactorEstimate:
         return _BinnedEstimate(summary, context, self.edges[1:-1], self.laplace or 0)

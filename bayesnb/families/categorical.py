@@ -4,13 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from bayesnb.core import parallel
 from bayesnb.core.arrays import Floats
 from bayesnb.core.errors import DataError, show, show_all
 from bayesnb.core.levels import Levels
@@ -20,20 +18,7 @@ from bayesnb.families.base import Context, Family, Smoothed, number_option
 from bayesnb.families.factor_estimate import FactorEstimate
 from bayesnb.families.support import Support
 from bayesnb.summaries.groups import Groups
-from bayesnb.summaries.tally import Tally, count_levels
-
-_CELLS_AT_ONCE = 1 << 16
-
-
-def _count(factors: Sequence[Factor], groups: Groups) -> list[Floats]:
-    """Several short columns are counted as one, whose levels are all of theirs."""
-    if len(factors) == 1:
-        return [count_levels(factors[0].codes, len(factors[0].levels), groups)]
-    edges = [0, *accumulate(len(factor.levels) + 1 for factor in factors)]
-    codes = np.array([factor.codes for factor in factors], np.int32)
-    codes += np.array(edges[:-1], np.int32)[:, None]
-    counts = count_levels(codes, edges[-1], groups)
-    return [counts[:, start : stop - 1] for start, stop in pairwise(edges)]
+from bayesnb.summaries.tally import Tally
 
 
 @dataclass(frozen=True)
@@ -78,17 +63,12 @@ class categorical(Smoothed, Family):
             pairs = [x if isinstance(x, tuple) else (None, x) for x in given]
             self._settle(p=tuple((label, number_option("p", x)) for label, x in pairs))
 
-    def as_factor(self, table: Table, name: Hashable) -> Factor:
-        return table.factors([name])[0]
+    def as_factors(self, table: Table, names: Sequence[Hashable]) -> list[Factor]:
+        return table.factors(names)
 
     def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> Tally:
         factors = table.factors(names)
-        strips = parallel.slices(len(names), max(_CELLS_AT_ONCE // max(table.n_rows, 1), 1))
-        found = parallel.run(
-            lambda at: _count(factors[at], groups), strips, table.n_rows * len(names)
-        )
-        counts = [own for strip in found for own in strip]
-        return Tally(tuple(factor.levels for factor in factors), tuple(counts))
+        return Tally.of([x.codes for x in factors], [x.levels for x in factors], groups)
 
     def estimate(self, summary: Tally, context: Context) -> FactorEstimate:
         return FactorEstimate(

@@ -1,20 +1,18 @@
-"""Probability tables of factors, and scoring by looking them up."""
+"""Probability tables of factors."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from functools import cached_property, reduce
+from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from bayesnb.core import parallel
 from bayesnb.core.arrays import Floats, Ints, where
 from bayesnb.core.errors import Notes, show
 from bayesnb.data.table import Table
-from bayesnb.families.base import Context, Estimate, Parameters, Scorer
+from bayesnb.families.base import Context, Parameters
+from bayesnb.families.cell_lookup import CellLookup
 from bayesnb.families.left_out import less
 from bayesnb.families.matching import matched_codes
 from bayesnb.families.pictures import Bars, Picture
@@ -23,21 +21,8 @@ from bayesnb.families.uncertainty import counted, of_share
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.tally import Tally
 
-_STRIP_COLUMNS = 64
-# Neighbouring factors share one table of sums while it stays this small.
-_SHARED_TABLE_CELLS = 8192
 
-
-class _Strip(NamedTuple):
-    """``strides @ codes + offsets`` gives the rows of `table` to add up."""
-
-    columns: slice
-    strides: NDArray[np.floating]
-    offsets: NDArray[np.floating]
-    table: Floats
-
-
-class FactorEstimate(Estimate):
+class FactorEstimate(CellLookup):
     def __init__(self, tally: Tally, context: Context, added: Sequence[Floats]) -> None:
         """`added` is each factor's smoothing, a value for each level."""
         super().__init__(context)
@@ -57,7 +42,6 @@ class FactorEstimate(Estimate):
         logs, spans = logs.T.copy(), list(pairwise([*starts.tolist(), len(extra)]))
         self._probabilities = [shares[:, start + 1 : stop] for start, stop in spans]
         self._unseen = [unseen[start + 1 : stop] for start, stop in spans]
-        # Levels by classes, after a first row of zeros for the missing.
         self._logs = [logs[start:stop] for start, stop in spans]
         self._borrowed = absent
         if has_absent:
@@ -71,51 +55,6 @@ class FactorEstimate(Estimate):
         names = self.context.names
         columns = zip(table.factors(names), names, self._tally.levels, self._unseen, strict=True)
         return [matched_codes(*column, notes) for column in columns]
-
-    @cached_property
-    def _strips(self) -> list[_Strip]:
-        return [self._strip(c) for c in parallel.slices(len(self._logs), _STRIP_COLUMNS)]
-
-    def _strip(self, columns: slice) -> _Strip:
-        logs, weights = self._logs[columns], self.context.weights
-        logs = logs if weights is None else list(map(np.multiply, logs, weights[columns]))
-        tables: list[Floats] = []
-        strides = np.zeros((len(logs), len(logs)))
-        for j, own in enumerate(logs):
-            if tables and tables[-1].size * len(own) <= _SHARED_TABLE_CELLS:
-                strides[len(tables) - 1, j] = len(tables[-1])
-                tables[-1] = (own[:, None] + tables[-1]).reshape(-1, own.shape[1])
-            else:
-                strides[len(tables), j] = 1
-                tables.append(own)
-        strides = strides[: len(tables)]
-        starts, table = np.cumsum([0, *map(len, tables[:-1])]), np.concatenate(tables)
-        # Single precision is quicker, and exact for whole numbers this small.
-        kind = np.float32 if len(table) < 1 << 24 else np.float64
-        offsets = (starts + strides.sum(axis=1))[:, None]
-        return _Strip(columns, strides.astype(kind), offsets.astype(kind), table)
-
-    def scorer(self, table: Table, notes: Notes) -> Scorer:
-        codes, strips = self.codes(table, notes), self._strips
-
-        def look_up(strip: _Strip, rows: slice) -> Floats:
-            cells = [x[rows] for x in codes[strip.columns]]
-            found = strip.strides @ np.array(cells, strip.strides.dtype)
-            found += strip.offsets
-            sums: Floats = strip.table.take(found.astype(np.intp), axis=0).sum(axis=0)
-            return sums
-
-        def score(rows: slice) -> Floats:
-            return reduce(np.add, (look_up(strip, rows) for strip in strips)).T
-
-        width = max(len(strip.strides) for strip in strips) * len(self.context.classes)
-        return Scorer(score, max(256, 2 * parallel.BLOCK_CELLS // width), table.n_rows * len(codes))
-
-    def evidence(self, table: Table, notes: Notes) -> Callable[[slice], Floats]:
-        pairs = list(zip(self._logs, self.codes(table, notes), strict=True))
-        return lambda rows: np.array(
-            [logs.T.take(codes[rows].astype(np.intp) + 1, axis=1) for logs, codes in pairs]
-        )
 
     def held_out(self, table: Table, groups: Groups) -> Floats:
         changes = np.zeros((groups.n_classes, table.n_rows))

@@ -10,7 +10,7 @@ from bayesnb.model.term import Term
 
 
 class Batch(NamedTuple):
-    """`terms` are names. `columns` ends with any that a lone term is conditional on."""
+    """`terms` are names. `columns` ends with any that the terms are conditional on."""
 
     family: Family
     terms: tuple[Hashable, ...]
@@ -37,7 +37,10 @@ def batches_of(terms: Iterable[Term]) -> list[Batch]:
         Batch(
             group[0].family,
             tuple([term.name for term in group]),
-            tuple([column for term in group for column in term.columns]) + group[0].given,
+            tuple(
+                [column for term in group for column in term.columns]
+                + [column for term in group for column in term.given]
+            ),
         )
         for group in groups.values()
     ]

@@ -14,8 +14,8 @@ from bayesnb.summaries.base import Summary
 class Term(NamedTuple):
     """`weight` times the log density of `columns` in a class, conditional on the columns `given`.
 
-    A term has one column and no given ones unless its family spans columns. No class's log
-    density counts as more than `limit` below the best class's.
+    A term has one column unless its family spans columns. No class's log density
+    counts as more than `limit` below the best class's.
     """
 
     name: Hashable

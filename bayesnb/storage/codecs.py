@@ -60,6 +60,14 @@ def list_of(codec: Codec) -> Codec:
     return Pair(lambda value, own: [codec.write(member, own) for member in value], read)
 
 
+def lone(codec: Codec) -> Codec:
+    """A tuple of one, as its member."""
+    return Pair(
+        lambda value, own: codec.write(value[0], own),
+        lambda written, own: (codec.read(written, own),),
+    )
+
+
 def pairs_of(keys: Codec, values: Codec) -> Codec:
     """A dict whose keys need not be text, as a list of [key, value]."""
     return Pair(

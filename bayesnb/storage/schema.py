@@ -34,6 +34,7 @@ from bayesnb.storage.codecs import (
     array,
     checked,
     list_of,
+    lone,
     object_of,
     one_of,
     optional,
@@ -119,7 +120,12 @@ TALLY = Record(Tally, levels=list_of(LEVELS), counts=list_of(MATRIX))
 SUMMARIES = Choice(
     {
         "cell_counts": Record(CellCounts, counts=MATRIX, outside=VECTOR, tally=optional(TALLY)),
-        "cross_tally": Record(CrossTally, child=LEVELS, parent=LEVELS, counts=array(3)),
+        "cross_tally": Record(
+            CrossTally,
+            child=("children", lone(LEVELS)),
+            parent=("parents", lone(LEVELS)),
+            counts=lone(array(3)),
+        ),
         "moments": MOMENTS,
         "samples": Record(Samples, moments=MOMENTS, columns=list_of(list_of(SAMPLE))),
         "scatter": Record(

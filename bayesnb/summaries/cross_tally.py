@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 
@@ -14,37 +15,56 @@ from bayesnb.summaries.base import Summary, gather
 
 @dataclass(frozen=True)
 class CrossTally(Summary):
-    """`counts` is classes by the parent's levels by the child's, each after one for missing."""
+    """For each pair, classes by the parent's levels by the child's, each after one for missing.
 
-    child: Levels
-    parent: Levels
-    counts: Floats
+    Its columns are the children, and then their parents.
+    """
+
+    children: tuple[Levels, ...]
+    parents: tuple[Levels, ...]
+    counts: tuple[Floats, ...]
 
     def merge(self, other: CrossTally) -> CrossTally:
-        child, parent = self.child.union(other.child), self.parent.union(other.parent)
-        return CrossTally(child, parent, self._on(child, parent) + other._on(child, parent))
+        children = tuple(map(Levels.union, self.children, other.children))
+        parents = tuple(map(Levels.union, self.parents, other.parents))
+        sides = enumerate(zip(children, parents, strict=True))
+        counts = tuple(self._on(j, *levels) + other._on(j, *levels) for j, levels in sides)
+        return CrossTally(children, parents, counts)
 
-    def _on(self, child: Levels, parent: Levels) -> Floats:
-        if (child.labels, parent.labels) == (self.child.labels, self.parent.labels):
-            return self.counts
-        found = self.parent.exact_positions(parent.labels), self.child.exact_positions(child.labels)
+    def _on(self, j: int, child: Levels, parent: Levels) -> Floats:
+        sides, counts = [(self.parents[j], parent), (self.children[j], child)], self.counts[j]
+        if all(own.labels == wanted.labels for own, wanted in sides):
+            return counts
+        found = (own.exact_positions(wanted.labels) for own, wanted in sides)
         places = (np.concatenate([[0], np.where(at < 0, -1, at + 1)]) for at in found)
-        return gather(self.counts, np.arange(len(self.counts)), *places)
+        return gather(counts, np.arange(len(counts)), *places)
 
     def arranged(self, classes: Ints, columns: Ints) -> CrossTally:
-        """The two columns are fixed by the term; only classes move."""
-        counts = gather(self.counts, classes, *map(np.arange, self.counts.shape[1:]))
-        return CrossTally(self.child, self.parent, counts)
+        """The columns are fixed by the terms; only classes move."""
+        counts = tuple(gather(x, classes, *map(np.arange, x.shape[1:])) for x in self.counts)
+        return CrossTally(self.children, self.parents, counts)
+
+    def column(self, j: int) -> CrossTally:
+        return CrossTally(*(field[j : j + 1] for field in vars(self).values()))
+
+    @classmethod
+    def side_by_side(cls, strips: Sequence[CrossTally]) -> CrossTally:
+        fields = zip(*(vars(strip).values() for strip in strips), strict=True)
+        return cls(*(tuple(chain(*field)) for field in fields))
 
     def observed(self) -> Floats:
-        return np.array([self.counts[:, :, 1:].sum(), self.counts[:, 1:].sum()])
+        children = [x[:, :, 1:].sum() for x in self.counts]
+        return np.array(children + [x[:, 1:].sum() for x in self.counts])
 
     def is_sound(self, n_classes: int, n_columns: int) -> bool:
-        shape = n_classes, len(set(self.parent.labels)) + 1, len(set(self.child.labels)) + 1
-        return n_columns == 2 and self.counts.shape == shape and bool(self.counts.min() >= 0)
+        return n_columns == 2 * len(self.counts) and all(
+            counts.shape == (n_classes, len(set(parent.labels)) + 1, len(set(child.labels)) + 1)
+            and counts.min() >= 0
+            for child, parent, counts in zip(self.children, self.parents, self.counts, strict=True)
+        )
 
     def factors(self) -> Mapping[int, Levels]:
-        return {0: self.child}
+        return dict(enumerate(self.children))
 
     def level_totals(self, j: int) -> Floats:
-        return self.counts[:, :, 1:].sum(axis=(0, 1))
+        return self.counts[j][:, :, 1:].sum(axis=(0, 1))

@@ -38,7 +38,7 @@ class Groups:
     def count(self, counter: np.ndarray[Any, Any], keys: Ints) -> None:
         """Add each row's weight to the flat `counter` at its key, or at each of a stack of keys."""
         weights = self.weights
-        if weights is not None and keys.ndim > 1:
+        if weights is not None and keys.size > len(weights):
             weights = np.tile(weights, len(keys))
         np.add.at(counter, keys.ravel(), 1 if weights is None else weights)
 

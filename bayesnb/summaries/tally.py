@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from math import prod
 
 import numpy as np
@@ -15,6 +16,7 @@ from bayesnb.summaries.base import Summary, gather
 from bayesnb.summaries.groups import Groups
 
 NO_LEVELS = Levels((), "coded")
+_CELLS_AT_ONCE = 1 << 17
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,11 @@ class Tally(Summary):
 
     levels: tuple[Levels, ...]
     counts: tuple[Floats, ...]
+
+    @classmethod
+    def of(cls, codes: Sequence[Ints], levels: Sequence[Levels], groups: Groups) -> Tally:
+        tables = count_tables([(x,) for x in codes], [(len(x.labels),) for x in levels], groups)
+        return cls(tuple(levels), tuple([table[:, 1:] for table in tables]))
 
     def merge(self, other: Tally) -> Tally:
         levels, counts = [], []
@@ -78,18 +85,46 @@ class Tally(Summary):
 
 def count_levels(codes: Ints, n_levels: int, groups: Groups) -> Floats:
     """Classes by levels; the code -1 is not counted."""
-    return count_codes([codes], [n_levels], groups)[:, 1:]
+    return _count([(codes,)], [(n_levels,)], groups)[0][:, 1:]
 
 
-def count_codes(columns: Sequence[Ints], n_levels: Sequence[int], groups: Groups) -> Floats:
-    """Classes by each column's codes, from -1. A column may be a stack of codes for each row."""
-    shape = groups.n_classes, *[count + 1 for count in n_levels]
-    size = prod(shape)
-    limits.enforce(size, limits.TABLE_CELLS, "cells in one table", "Merge rare levels or classes.")
-    counts, key_type = groups.counter(size), np.int16 if size < 1 << 15 else np.int32
+def count_tables(
+    codes: Sequence[Sequence[Ints]], n_levels: Sequence[Sequence[int]], groups: Groups
+) -> list[Floats]:
+    """For each table, classes by the codes of each of its sides, from -1."""
+    n_rows = len(groups.codes)
+    strips = parallel.slices(len(codes), max(_CELLS_AT_ONCE // max(n_rows, 1), 1))
+    found = parallel.run(
+        lambda at: _count(codes[at], n_levels[at], groups), strips, n_rows * len(codes)
+    )
+    return [table for strip in found for table in strip]
+
+
+def _count(
+    codes: Sequence[Sequence[Ints]], n_levels: Sequence[Sequence[int]], groups: Groups
+) -> list[Floats]:
+    """The tables are counted as one, whose cells are all of theirs."""
+    shapes = [[count + 1 for count in own] for own in n_levels]
+    sizes, n_classes = list(map(prod, shapes)), groups.n_classes
+    remedy = "Merge rare levels or classes."
+    limits.enforce(n_classes * max(sizes), limits.TABLE_CELLS, "cells in one table", remedy)
+    *starts, total = accumulate(sizes, initial=0)
+    counts, key_type = groups.counter(n_classes * total), np.min_scalar_type(-n_classes * total - 1)
+    widths = np.array(shapes, key_type).T[:, :, None]
+    origins = np.array([start + 1 for start in starts], key_type)[:, None]
     for rows in parallel.slices(len(groups.codes), parallel.BLOCK_CELLS):
-        keys: Ints = groups.codes[rows].astype(key_type)
-        for codes, width in zip(columns, shape[1:], strict=True):
-            keys = keys * width + 1 + codes[..., rows]
+        keys, *others = (
+            np.array([x[rows] for x in side], key_type) for side in zip(*codes, strict=True)
+        )
+        for side, width in zip(others, widths[1:], strict=True):
+            keys += 1
+            keys *= width
+            keys += side
+        keys += origins
+        keys += groups.codes[rows].astype(key_type) * total
         groups[rows].count(counts, keys)
-    return counts.astype(np.float64, copy=False).reshape(shape)
+    every = counts.astype(np.float64, copy=False).reshape(n_classes, total)
+    return [
+        every[:, start : start + size].reshape(n_classes, *shape)
+        for start, size, shape in zip(starts, sizes, shapes, strict=True)
+    ]

@@ -45,7 +45,7 @@ def chosen_predictors(
             name,
             term.family,
             model.summary.kinds[name],
-            term.name if term.family.spans_columns else None,
+            term.name if term.family.spans_columns or term.given else None,
         )
         for name, term in terms
         if term is not None
