@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
+from functools import cache
 from types import MappingProxyType
 from typing import Any
 
@@ -21,6 +22,7 @@ from bayesnb.fitting.train import train
 from bayesnb.fitting.tree import spanning_tree
 from bayesnb.formula.resolved import note_shared_columns
 from bayesnb.model.spec import Method, Spec
+from bayesnb.model.term import Term
 from bayesnb.summaries.groups import Groups
 
 # The tree is learned from at most about this many cells.
@@ -66,10 +68,10 @@ class Tan(Method):
             factors = [family.as_factors(rows.table, [name])[0] for name, family in nodes]
             groups = Groups(rows.labels.codes, rows.weights, len(rows.labels.levels))
             tree = spanning_tree(factors, groups, names.index(root) if root in names else 0)
-            for (name, child), (given, parent) in ((nodes[i], nodes[j]) for i, j in tree.items()):
-                terms[name] = terms[name]._replace(
-                    family=conditional(child, parent), given=(given,)
-                )
+            joined = cache(conditional)
+            for i, j in tree.items():
+                (name, child), (given, parent) = nodes[i], nodes[j]
+                terms[name] = Term(name, (name,), joined(child, parent), (given,))
         return replace(spec, structure=tuple(terms.values()))
 
 

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
 from dataclasses import replace
-from functools import cache, partial
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,6 @@ from bayesnb.fitting.selection import in_subset, summarize_rows, usable, weighin
 from bayesnb.formula.resolved import Lesson
 from bayesnb.model.merging import merge_summaries
 from bayesnb.model.spec import Spec
-from bayesnb.model.term import Term
 from bayesnb.model.training_summary import Part, TrainingSummary
 
 
@@ -57,21 +55,22 @@ def settle_families(spec: Spec, source: Source) -> Spec:
     task = partial(_for_families, spec, source.in_pieces)
     summary = source.reduce(task, partial(merge_summaries, spec), balanced=True)
     found = {x: (own, j) for batch, own in summary.parts for j, x in enumerate(batch.columns)}
-    terms = (
-        [x for x in spec.terms(summary.kinds) if x.family.needs_earlier_pass]
-        if summary.kinds
-        else []
+    terms = spec.terms(summary.kinds) if summary.kinds else ()
+    families = {term.name: term.family for term in terms if term.family.needs_earlier_pass}
+    settled = {name: _without_numbers(x) for name, x in families.items() if name not in found}
+    each = parallel.run(
+        lambda name: families[name].settled(*found[name]),
+        list(found),
+        int(summary.rows.sum()) * len(found),
     )
+    settled.update(zip(found, each, strict=True))
+    return replace(spec, settled={name: settled[name] for name in families})
 
-    # Columns without numbers, which every factor is, all settle alike.
-    blank = cache(lambda family: family.settled(None, 0))
 
-    def settle(term: Term) -> tuple[Hashable, Family]:
-        own = found.get(term.name)
-        return term.name, term.family.settled(*own) if own else blank(term.family)
-
-    settled = parallel.run(settle, terms, int(summary.rows.sum()) * len(found))
-    return replace(spec, settled=dict(settled))
+@lru_cache(maxsize=64)
+def _without_numbers(family: Family) -> Family:
+    """How a column settles that has none, as every factor does."""
+    return family.settled(None, 0)
 
 
 def _for_families(spec: Spec, is_piece: bool, rows: Rows) -> TrainingSummary:

@@ -33,14 +33,15 @@ class Groups:
 
     def counter(self, shape: int | tuple[int, ...]) -> np.ndarray[Any, Any]:
         """Zeros to count rows in. Whole numbers are quicker to add to again and again."""
-        return np.zeros(shape, np.intp if self.weights is None else np.float64)
+        whole = np.int32 if len(self.codes) < 1 << 31 else np.int64
+        return np.zeros(shape, whole if self.weights is None else np.float64)
 
     def count(self, counter: np.ndarray[Any, Any], keys: Ints) -> None:
         """Add each row's weight to the flat `counter` at its key, or at each of a stack of keys."""
         weights = self.weights
         if weights is not None and keys.size > len(weights):
             weights = np.tile(weights, len(keys))
-        np.add.at(counter, keys.ravel(), 1 if weights is None else weights)
+        np.add.at(counter, keys.ravel(), counter.dtype.type(1) if weights is None else weights)
 
     def sort(self, cells: np.ndarray[Any, Any]) -> np.ndarray[Any, Any]:
         """`cells`, whose last axis is rows, in class order; sets the attributes for the runs."""

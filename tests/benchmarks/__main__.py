@@ -12,7 +12,7 @@ from functools import partial
 
 from tests.benchmarks import classifiers, growth, models, real, scale, workflow
 from tests.benchmarks.data import make
-from tests.benchmarks.measure import quickest, require_agreement
+from tests.benchmarks.measure import require_agreement, typical_round
 from tests.benchmarks.report import machine, milliseconds, publish, ratio, table
 
 JOBS = {
@@ -38,7 +38,7 @@ def run(job, data, memory):
     with ExitStack() as stack:
         every = [stack.enter_context(x.entered(data, job.new_rows)) for x in (job.ours, *peers)]
         for step, suffix in enumerate([": fit", ": posteriors"] if job.ours.predict else [""]):
-            ours, *theirs = quickest([partial(entry.seconds, step) for entry in every])
+            ours, *theirs = typical_round([partial(entry.seconds, step) for entry in every])
             row, compared = [job.name + suffix, data.size, milliseconds(ours)], every[:1]
             if theirs:
                 at = theirs.index(best := min(theirs))

@@ -5,7 +5,7 @@ import time
 
 import numpy as np
 
-TURNS, TURN_SECONDS, ENOUGH_SECONDS = 7, 0.04, 2.0
+ROUNDS, TURN_SECONDS, ENOUGH_SECONDS = 9, 0.03, 2.0
 # The threads of BLAS and OpenMP spin for a while after their work, into the next one's turn.
 _PAUSE = 0.03
 CHECKED_ROWS = 500
@@ -22,19 +22,25 @@ def turn(call, setup=tuple):
     return statistics.median(times), result
 
 
-def quickest(takers):
-    """The least seconds that each of these functions reports, as they are called in rotation."""
-    times = [[] for _ in takers]
-    for _ in range(TURNS):
-        for take, own in zip(takers, times, strict=True):
-            if sum(own) < ENOUGH_SECONDS:
+def typical_round(takers):
+    """The seconds that each of these functions reports, in the round with the middle ratio.
+
+    That is the quickest of the others over the first. One that has had enough keeps its best time.
+    """
+    taken, rounds = [[] for _ in takers], []
+    while len(rounds) < ROUNDS and min(map(sum, taken)) < ENOUGH_SECONDS:
+        rounds.append([])
+        for take, own in zip(takers, taken, strict=True):
+            if is_due := sum(own) < ENOUGH_SECONDS:
                 time.sleep(_PAUSE)
                 own.append(take())
-    return list(map(min, times))
+            rounds[-1].append(own[-1] if is_due else min(own))
+    rounds.sort(key=lambda times: min(times[1:], default=1) / times[0])
+    return rounds[(len(rounds) - 1) // 2]
 
 
 def seconds_of(*calls):
-    return quickest([lambda call=call: turn(call)[0] for call in calls])
+    return typical_round([lambda call=call: turn(call)[0] for call in calls])
 
 
 def require_agreement(peer, ours, theirs, tolerance, share=1):

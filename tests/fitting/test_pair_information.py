@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import mutual_info_score
 
 from bayesnb.data.columns import read_factor
-from bayesnb.fitting.tree import _conditional_information
+from bayesnb.fitting.pair_information import conditional_information
 from bayesnb.summaries.groups import Groups
 from tests.support import close
 
@@ -32,4 +32,4 @@ def test_each_pair_gains_its_mutual_information_within_classes(levels, is_weight
             a, b = (columns[at].codes.repeat(times) for at in (i, j))
             want[i, j] += len(a) and len(a) * mutual_info_score(a, b) / weights.sum()
     groups = Groups(classes.astype(np.int8), weights.astype(float) if is_weighted else None, 3)
-    close(_conditional_information([read_factor(x, "x") for x in columns], groups), want + want.T)
+    close(conditional_information([read_factor(x, "x") for x in columns], groups), want + want.T)
