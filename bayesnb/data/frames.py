@@ -26,13 +26,12 @@ class _ColumnTable(Table):
     def _convert(self, position: int) -> Any: ...
 
     def _column(self, position: int) -> Any:
-        return self._columns([position])[0]
+        if position not in self._arrays:
+            self._arrays[position] = self._convert(position)
+        return self._arrays[position]
 
     def _columns(self, positions: Any) -> list[Any]:
-        known = self._arrays
-        return [
-            known[j] if j in known else known.setdefault(j, self._convert(j)) for j in positions
-        ]
+        return list(map(self._column, positions))
 
     def cells_at(self, row: int, positions: Any) -> Any:
         row = self._given_row(row)
@@ -61,7 +60,7 @@ class FrameTable(_ColumnTable):
 
     def _convert(self, position: int) -> Any:
         values = self._array_at(position)
-        return values if type(values) is np.ndarray else plain(values)
+        return values if type(values) in (np.ndarray, pd.Categorical) else plain(values)
 
     def to_frame(self) -> pd.DataFrame:
         return self._frame

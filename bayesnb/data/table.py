@@ -143,7 +143,7 @@ class Table(ABC):
         values = self._column(self.positions([name])[0])
         return values if self._selected is None else values.take(self._selected)
 
-    def _in_use(self, names: Sequence[Hashable]) -> list[Any]:
+    def each_column(self, names: Sequence[Hashable]) -> list[Any]:
         if self._selected is None and self._is_stored(names):
             return list(map(self._column, self.positions(names)))
         return list(map(self.column, names))
@@ -188,8 +188,8 @@ class Table(ABC):
         """Each is coded once, however many terms use it."""
         known = self._factors
         if new := [name for name in names if name not in known]:
-            columns = list(zip(self._in_use(new), new, strict=True))
-            uncoded = sum(not isinstance(x, pd.Categorical | Factor) for x, _ in columns)
+            columns = list(zip(self.each_column(new), new, strict=True))
+            uncoded = sum([type(x) not in (pd.Categorical, Factor) for x, _ in columns])
             read = parallel.run(lambda pair: read_factor(*pair), columns, uncoded * self.n_rows)
             known.update(zip(new, read, strict=True))
         return list(map(known.__getitem__, names))
@@ -203,6 +203,6 @@ class Table(ABC):
             gaps = np.flatnonzero(np.isnan(stored.data))
             rows[np.searchsorted(stored.indptr, gaps, "right") - 1] = True
             return rows
-        for values in self._in_use(names):
+        for values in self.each_column(names):
             rows |= missing_cells(values)
         return rows

@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Callable
 from functools import cached_property, reduce
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -45,17 +46,21 @@ class CellLookup(Estimate):
     def _strip(self, columns: slice) -> _Strip:
         logs, weights = self._logs[columns], self.context.weights
         logs = logs if weights is None else list(map(np.multiply, logs, weights[columns]))
+        # Each is classes by cells for now, as NumPy is slow along a short last axis.
         tables: list[Floats] = []
         strides = np.zeros((len(logs), len(logs)))
         for j, own in enumerate(logs):
             if tables and tables[-1].size * len(own) <= _SHARED_TABLE_CELLS:
-                strides[len(tables) - 1, j] = len(tables[-1])
-                tables[-1] = (own[:, None] + tables[-1]).reshape(-1, own.shape[1])
+                strides[len(tables) - 1, j] = tables[-1].shape[1]
+                sums = np.add(own.T[:, :, None], tables[-1][:, None], order="C")
+                tables[-1] = sums.reshape(len(sums), -1)
             else:
                 strides[len(tables), j] = 1
-                tables.append(own)
+                tables.append(own.T)
         strides = strides[: len(tables)]
-        starts, table = np.cumsum([0, *map(len, tables[:-1])]), np.concatenate(tables)
+        *starts, size = accumulate([own.shape[1] for own in tables], initial=0)
+        table = np.empty((size, len(tables[0])))
+        np.concatenate(tables, axis=1, out=table.T)
         # Single precision is quicker, and exact for whole numbers this small.
         kind = np.float32 if len(table) < 1 << 24 else np.float64
         offsets = (starts + strides.sum(axis=1))[:, None]

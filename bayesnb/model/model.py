@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -108,8 +108,9 @@ class Model:
 
     @cached_property
     def class_index(self) -> pd.Index:
-        """Apart from `class_dtype`'s, whose hash table makes every slice of it slow."""
-        return self.classes.index()
+        """Not to be handed out. Apart from `class_dtype`'s, whose hash table slows every slice."""
+        labels = self.classes.labels
+        return _text_index(labels) if set(map(type, labels)) == {str} else self.classes.index()
 
     @cached_property
     def class_dtype(self) -> pd.CategoricalDtype:
@@ -136,6 +137,12 @@ class Model:
         table.positions(formula.inputs())
         unknown = np.full(table.n_rows, np.nan)
         return formula.completed(table).with_columns(dict.fromkeys(self._blank, unknown))
+
+
+@lru_cache(maxsize=16)
+def _text_index(labels: tuple[Hashable, ...]) -> pd.Index:
+    """pandas takes a tenth of a small fit's time to make one, and refits have the same classes."""
+    return pd.Index(list(labels))
 
 
 def _check_rows(spec: Spec, summary: TrainingSummary) -> None:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from bayesnb.core.arrays import Floats
+from bayesnb.core.arrays import Floats, where
 from bayesnb.core.levels import Levels
 from bayesnb.data.columns import Kind
 from bayesnb.data.sources import Rows
@@ -80,7 +80,7 @@ class TrainingSummary:
         return {
             batch.columns[j]
             for batch, summary in self.parts
-            for j in np.flatnonzero(summary.observed() == 0)
+            for j in where(summary.observed() == 0)
         }
 
     def factors(self) -> list[tuple[Hashable, Levels, Callable[[], Floats]]]:

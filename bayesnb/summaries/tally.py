@@ -67,7 +67,9 @@ class Tally(Summary):
         return cls(levels, tuple(counts for strip in strips for counts in strip.counts))
 
     def observed(self) -> Floats:
-        return np.array([counts.sum() for counts in self.counts])
+        columns = np.arange(len(self.counts)).repeat([own.shape[1] for own in self.counts])
+        totals = np.concatenate(self.counts, axis=1).sum(axis=0)
+        return np.bincount(columns, totals, len(self.counts)).astype(np.float64)
 
     def is_sound(self, n_classes: int, n_columns: int) -> bool:
         return len(self.levels) == len(self.counts) == n_columns and all(

@@ -88,12 +88,10 @@ def _screen(head: Head, names: Sequence[Hashable], by_formula: bool) -> dict[Has
             text.update(name for name, kind in zip(names, kinds, strict=True) if kind == "factor")
     if not text and not any(issubclass(kind, str) for kind in set(map(type, names))):
         return {}
-    suspects = (
-        x
-        for x in names
-        if (isinstance(x, str) and _is_suspect(x))
-        or (x in text and not is_declared(head[0].column(x)))
-    )
+    factors = [x for x in names if x in text]
+    columns = zip(factors, head[0].each_column(factors), strict=True)
+    undeclared = {name for name, cells in columns if not is_declared(cells)}
+    suspects = (x for x in names if x in undeclared or (isinstance(x, str) and _is_suspect(x)))
     reasons = ((name, _reason(head, name, name in text, by_formula)) for name in suspects)
     return {name: reason for name, reason in reasons if reason}
 

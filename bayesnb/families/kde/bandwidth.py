@@ -16,6 +16,8 @@ from bayesnb.summaries.points import Points
 Rule = Callable[[Points, float, float], float]
 _ROOT_PI = sqrt(pi)
 _STEPS_PER_BANDWIDTH = 450
+# Pairs whose Gaussian factor is this many log units down are left out.
+_NEGLIGIBLE = 40
 _R_CONSTANTS = {"nrd0": 0.9, "nrd": 1.06}
 THUMBS = (*_R_CONSTANTS, "scott", "silverman", "normal_reference")
 
@@ -77,9 +79,14 @@ class _Pairs:
         lags = np.flatnonzero(counts > 1e-13 * counts[0])
         self.n, self._squares, self._counts = n, (lags * step) ** 2, counts[lags]
 
-    def total(self, function: Callable[[Floats], Floats], bandwidth: float) -> float:
-        """The sum over ordered pairs, each point with itself too, of squared scaled distances."""
-        return float((function(self._squares / bandwidth**2) * self._counts).sum())
+    def total(self, function: Callable[[Floats], Floats], bandwidth: float, decay: float) -> float:
+        """The sum of ``function(d) * exp(-d / decay)``, where d is a squared scaled distance.
+
+        It is over ordered pairs, each point with itself too.
+        """
+        near = self._squares.searchsorted(_NEGLIGIBLE * decay * bandwidth**2)
+        d = self._squares[:near] / bandwidth**2
+        return float((function(d) * np.exp(d / -decay) * self._counts[:near]).sum())
 
 
 def _autocorrelation(places: Floats, mass: Floats, longest: int) -> Floats:
@@ -101,13 +108,13 @@ def _oversmoothed(n: float) -> float:
 
 def _unbiased_risk(pairs: _Pairs, h: float) -> float:
     n, itself = pairs.n, 1 - sqrt(8)
-    others = pairs.total(lambda d: np.exp(-d / 4) - sqrt(8) * np.exp(-d / 2), h) - n * itself
+    others = pairs.total(lambda d: 1 - sqrt(8) * np.exp(-d / 4), h, 4) - n * itself
     return (1 + others / n) / (2 * n * h * _ROOT_PI)
 
 
 def _biased_risk(pairs: _Pairs, h: float) -> float:
     n, itself = pairs.n, 12
-    others = pairs.total(lambda d: np.exp(-d / 4) * (d * d - 12 * d + 12), h) - n * itself
+    others = pairs.total(lambda d: d * d - 12 * d + 12, h, 4) - n * itself
     return (1 + others / (64 * n)) / (2 * n * h * _ROOT_PI)
 
 
@@ -132,17 +139,18 @@ def _sheather_jones(solve: bool, points: Points, n: float, sd: float) -> float:
     pairs, divisor = _Pairs(points, n, scale, pilot), n * (n - 1) * sqrt(2 * pi)
 
     def curvature(h: float) -> float:
-        return pairs.total(lambda d: np.exp(-d / 2) * ((d - 6) * d + 3), h) / (divisor * h**5)
+        return pairs.total(lambda d: (d - 6) * d + 3, h, 2) / (divisor * h**5)
 
     def optimal(pilot: float) -> float:
         return float((2 * _ROOT_PI * n * curvature(pilot)) ** -0.2)
 
-    sixth = pairs.total(lambda d: np.exp(-d / 2) * (((d - 15) * d + 45) * d - 15), pilot)
+    sixth = pairs.total(lambda d: ((d - 15) * d + 45) * d - 15, pilot, 2)
     third_roughness = -sixth / (divisor * pilot**7)
     if not solve:
         return optimal((2.394 / (n * third_roughness)) ** (1 / 7)) * scale
     factor = 1.357 * (curvature(1.24 * n ** (-1 / 7)) / third_roughness) ** (1 / 7)
 
+    @cache
     def excess(h: float) -> float:
         return optimal(factor * h ** (5 / 7)) - h
 

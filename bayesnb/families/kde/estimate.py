@@ -43,6 +43,7 @@ class KernelEstimate(NumericEstimate):
         keeper: Keeper,
         bounds: tuple[float, float],
         moments: Moments,
+        overall: Moments,
     ) -> None:
         """A column has a sample for each class with rows, or none if it carries no evidence."""
         super().__init__(context)
@@ -50,7 +51,7 @@ class KernelEstimate(NumericEstimate):
         self._used = [j for j, column in enumerate(columns) if column]
         self._n_classes = int(context.present.sum())
         self._per_lookup = max(_DENSITIES_AT_ONCE // self._n_classes, 1)
-        self._moments, self._floors = moments, keeper.kernel.log_floor(moments.overall())
+        self._moments, self._floors = moments, keeper.kernel.log_floor(overall)
         self._lookups: dict[int, Lookup | Steps] = {}
 
     def _lookup(self, number: int) -> Lookup | Steps:

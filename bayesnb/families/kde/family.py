@@ -148,7 +148,7 @@ class kde(Family):
                 blurred[k, j] = keeper.is_blurred(sample)
             columns[j].append(sample)
         context.note_cells(BLURRED, blurred)
-        return KernelEstimate(context, columns, keeper, self._bounds, moments)
+        return KernelEstimate(context, columns, keeper, self._bounds, moments, spreads.overall)
 
 
 def _checked_bounds(bounds: Any) -> tuple[float, float]:
