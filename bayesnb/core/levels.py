@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from itertools import repeat
+from itertools import chain, repeat, starmap
 from numbers import Real
 from typing import Any, Literal
 
@@ -80,50 +80,34 @@ class Levels:
         """The position of each of `labels` as it is spelt, or -1."""
         return np.fromiter(map(self._positions.get, labels, repeat(-1)), np.intp, len(labels))
 
-    def union(self, other: Levels) -> Levels:
-        """The levels that the rows behind both would have had in one column."""
-        return self.joined(other)[0]
+    def union(self, *others: Levels) -> Levels:
+        """The levels that the rows behind them all would have had in one column."""
+        return self.joined(*others)[0]
 
-    def joined(self, other: Levels) -> tuple[Levels, Ints, Ints]:
-        """Their `union`, and where in it the labels of each are."""
-        if self == other:
-            return self, np.arange(len(self)), np.arange(len(self))
-        if self._is_ranked_like(other) and self._ranking:
-            ranking, own, added = self._ranking.with_labels(other.labels)
+    def joined(self, *others: Levels) -> tuple[Levels, list[Ints]]:
+        """Their `union`, and where in it the labels of each are, starting with these."""
+        if all(self == other for other in others):
+            return self, [np.arange(len(self))] * (1 + len(others))
+        if self.labels and all(map(self._is_ranked_like, others)) and self._ranking:
+            ranking, own, added = self._ranking.with_labels(_labels_of_all(others))
             levels = replace(self, labels=ranking.labels)
             # Handed on, so that a long run of chunks never sorts or hashes all the labels again.
             vars(levels)["_ranking"] = ranking
-            return levels, own, added
-        levels = self._unranked_union(other)
-        return levels, levels.exact_positions(self.labels), levels.exact_positions(other.labels)
+            return levels, [own, *np.split(added, np.cumsum(list(map(len, others)))[:-1])]
+        sides = self, *others
+        levels = _unranked_union([side for side in sides if side.labels] or [self])
+        return levels, [levels.exact_positions(side.labels) for side in sides]
 
     def _is_ranked_like(self, other: Levels) -> bool:
-        if self.origin != other.origin or not (self.labels and other.labels):
-            return False
+        if not other.labels or self.origin != other.origin:
+            return not other.labels
         return self.origin != "declared" or _in_python_order(other.labels, self.labels[0])
 
-    def _unranked_union(self, other: Levels) -> Levels:
-        if not (self.labels and other.labels):
-            return other if other.labels else self
-        labels = self.labels + tuple(x for x in other.labels if x not in self._positions)
-        if self.parts:
-            parts = tuple(a.union(b) for a, b in zip(self.parts, other.parts, strict=True))
-            columns = zip(parts, zip(*labels, strict=True), strict=True)
-            order = np.lexsort([part.positions(own) for part, own in columns][::-1])
-            return Levels(tuple(map(labels.__getitem__, order.tolist())), self.origin, parts)
-        if self.among and self.among == (other.among or other.labels):
-            met = set(labels)
-            return replace(self, labels=tuple(x for x in self.among if x in met))
-        declared = [side for side in (self, other) if side.origin == "declared"]
-        if not declared:
-            origin: Origin = "text" if "text" in (self.origin, other.origin) else "coded"
-            return Levels(in_order(labels), origin)
-        return Levels(_extended(declared, labels), "declared", ordered=declared[0].ordered)
-
+    @cached_property
     def has_text(self) -> list[bool]:
         """Whether any label is text; for a joint factor, that of each of its parts."""
         if self.parts:
-            return [part.has_text()[0] for part in self.parts]
+            return [part.has_text[0] for part in self.parts]
         # Our order has text after numbers.
         if self.origin != "declared" and self.labels and isinstance(self.labels[-1], Real):
             return [False]
@@ -135,6 +119,27 @@ class Levels:
             combinations: Any = self.labels
             return pd.Index([":".join(map(str, x)) for x in combinations], name=name)
         return pd.Index(list(self.labels), name=name, tupleize_cols=False)
+
+
+def _labels_of_all(sides: Iterable[Levels]) -> list[Hashable]:
+    return list(chain.from_iterable(side.labels for side in sides))
+
+
+def _unranked_union(sides: list[Levels]) -> Levels:
+    first, *others = sides
+    if not others:
+        return first
+    labels: tuple[Any, ...] = tuple(dict.fromkeys(_labels_of_all(sides)))
+    if first.parts:
+        parts = tuple(starmap(Levels.union, zip(*(side.parts for side in sides), strict=True)))
+        columns = zip(parts, zip(*labels, strict=True), strict=True)
+        order = np.lexsort([part.positions(own) for part, own in columns][::-1])
+        return Levels(tuple(map(labels.__getitem__, order.tolist())), first.origin, parts)
+    if first.among and all(first.among == (side.among or side.labels) for side in others):
+        return replace(first, labels=tuple(filter(set(labels).__contains__, first.among)))
+    if declared := [side for side in sides if side.origin == "declared"]:
+        return Levels(_extended(declared, labels), "declared", ordered=declared[0].ordered)
+    return Levels(in_order(labels), "text" if any(x.origin == "text" for x in sides) else "coded")
 
 
 def _extended(declared: list[Levels], labels: tuple[Hashable, ...]) -> tuple[Hashable, ...]:
@@ -180,9 +185,8 @@ def _meaning(label: Hashable) -> Hashable:
 
 
 # These signs, in this order, come before the digits.
-_SIGNS_FIRST = str.maketrans(
-    {mark: chr(1 + rank) for rank, mark in enumerate(" _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$")}
-)
+_SIGNS = b" _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
+_SIGNS_FIRST = bytes.maketrans(_SIGNS, bytes(range(1, 1 + len(_SIGNS))))
 # Any other sign follows the ASCII one that stands for its Unicode category.
 _SIGN_OF_CATEGORY = {"Zs": " ", "Pd": "-", "So": "^", "Sm": "~", "Sc": "$"}
 # Letters that sort as others, though Unicode does not take them apart.
@@ -207,14 +211,15 @@ def sort_key(label: Hashable) -> tuple[Any, ...]:
     return (0, label) if isinstance(label, Real) else (2, str(label))
 
 
-def _text_key(label: str) -> str:
+def _text_key(label: str) -> bytes:
     """As R sorts in English: by letters, then accents, then lower case first."""
     folded = letters = label.casefold()
     if not label.isascii():
         folded = unicodedata.normalize("NFD", folded).translate(_ACCENTS_IN_ORDER)
         letters = "".join(map(_bare, folded.translate(_BASE_LETTERS)))
-    letters = letters if letters.isalnum() else letters.translate(_SIGNS_FIRST)
-    return f"{letters}\0{folded}\0{label.swapcase()}\0{label}"
+    # UTF-8 keeps the order of characters, and bytes are far quicker to translate.
+    ties = f"\0{folded}\0{label.swapcase()}\0{label}".encode("utf-8", "surrogatepass")
+    return letters.encode("utf-8", "surrogatepass").translate(_SIGNS_FIRST) + ties
 
 
 def _bare(character: str) -> str:

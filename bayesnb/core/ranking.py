@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect
 from collections.abc import Callable, Hashable, Sequence
-from itertools import count, repeat
+from itertools import compress, count, repeat
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -31,18 +31,20 @@ class Ranking(NamedTuple):
         return cls(labels, key, keys, dict(zip(labels, count())), np.arange(len(labels)))
 
     def with_labels(self, labels: Sequence[Hashable]) -> tuple[Ranking, Ints, Ints]:
-        """The ranking of all, and where in it the old labels and these distinct ones are."""
+        """The ranking of all, and where in it the old labels and these are."""
         numbers = np.fromiter(map(self.arrivals.get, labels, repeat(-1)), np.intp, len(labels))
         is_new, old = numbers < 0, np.arange(len(self.labels))
         if not is_new.any():
             return self, old, self.ranks[numbers]
-        keyed = [(self.key(labels[i]), labels[i]) for i in np.flatnonzero(is_new).tolist()]
-        keys, new = zip(*sorted(keyed, key=itemgetter(0)), strict=True)
+        strangers = list(compress(labels, is_new.tolist()))
+        distinct = dict.fromkeys(strangers)
+        keyed = sorted(zip(map(self.key, distinct), distinct, strict=True), key=itemgetter(0))
+        keys, new = zip(*keyed, strict=True)
         places = [bisect(self.keys, key) for key in keys]
         old += np.bincount(places, minlength=len(old) + 1).cumsum()[:-1]
         ranks = np.concatenate([old[self.ranks], np.arange(len(new)) + places])
         arrivals = self.arrivals | dict(zip(new, count(len(old))))
-        numbers[is_new] = [arrivals[label] for _, label in keyed]
+        numbers[is_new] = [arrivals[label] for label in strangers]
         every = tuple(_inserted(self.labels, places, new))
         ranking = Ranking(every, self.key, _inserted(self.keys, places, keys), arrivals, ranks)
         return ranking, old, ranks[numbers]

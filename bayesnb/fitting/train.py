@@ -11,7 +11,7 @@ from bayesnb.core.errors import Notes
 from bayesnb.data.checks.leaks import refuse_response_in_x
 from bayesnb.data.columns import name_of
 from bayesnb.data.opening import open_source
-from bayesnb.data.sources import Memory, Rows, Source
+from bayesnb.data.sources import Memory, Source
 from bayesnb.fitting.audit import audit
 from bayesnb.fitting.earlier_passes import learn
 from bayesnb.fitting.labelled_rows import reopen
@@ -20,7 +20,7 @@ from bayesnb.fitting.selection import summarize_rows
 from bayesnb.formula.caller import capture
 from bayesnb.formula.parser import parse_formula
 from bayesnb.formula.resolved import resolve
-from bayesnb.model.merging import Pile, merge_summaries
+from bayesnb.model.merging import caught_up, merge_later, merge_summaries
 from bayesnb.model.model import Model
 from bayesnb.model.priors import labelled_prior
 from bayesnb.model.spec import Method, Spec
@@ -51,16 +51,7 @@ def fit_spec(spec: Spec, source: Source, notes: Notes) -> Model:
 
 
 def summarize(spec: Spec, source: Source) -> TrainingSummary:
-    pile: Pile = source.reduce(partial(_of_piece, spec), partial(_piled, spec))
-    return pile.merged(spec)
-
-
-def _of_piece(spec: Spec, rows: Rows) -> Pile:
-    return Pile.of(summarize_rows(spec, rows))
-
-
-def _piled(spec: Spec, earlier: Pile, later: Pile) -> Pile:
-    return earlier.with_later(spec, later)
+    return caught_up(source.reduce(partial(summarize_rows, spec), partial(merge_later, spec)))
 
 
 def prepare(

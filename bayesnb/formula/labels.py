@@ -114,7 +114,7 @@ def _is_labels(value: Value) -> bool:
 
 
 def _has_text(value: Value) -> bool:
-    return any(value.levels.has_text()) if isinstance(value, Factor) else isinstance(value, str)
+    return any(value.levels.has_text) if isinstance(value, Factor) else isinstance(value, str)
 
 
 def equal(a: Value, b: Value) -> Factor:
@@ -151,7 +151,7 @@ def _ranks(*sides: Value) -> list[Floats]:
     elif any(has_text) and all(
         t or missing_cells(x).all() for t, x in zip(has_text, sides, strict=True)
     ):
-        if any(any(levels.has_text()) for levels in declared):
+        if any(any(levels.has_text) for levels in declared):
             raise ValueError(
                 "a factor has no order. Give it one: factor(x, levels = c(...), ordered = TRUE)"
             )

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
 from functools import reduce
 from itertools import accumulate
-from typing import NamedTuple
 
 import numpy as np
 
@@ -17,53 +17,44 @@ from bayesnb.data.columns import Kind
 from bayesnb.model.batches import Batch
 from bayesnb.model.spec import Spec
 from bayesnb.model.training_summary import Part, TrainingSummary
+from bayesnb.summaries.backlog import Backlog
 from bayesnb.summaries.base import Summary
 
 _KIND_WORDS = {"number": "numbers", "factor": "text or labels", "flag": "booleans"}
-# A merge copies every label. So a summary of many waits until those after it have this share.
-_MANY_LABELS, _WORTH_A_MERGE = 2000, 1 / 32
+_MANY_LABELS = 1000
 
 
-class Pile(NamedTuple):
-    """The summaries of pieces in turn: the latest `top`, on any that wait to be merged with it."""
+def merge_later(spec: Spec, earlier: TrainingSummary, later: TrainingSummary) -> TrainingSummary:
+    """As `merge_summaries`, but only `caught_up` makes its result whole."""
+    parts = [
+        Part(batch, own if isinstance(own, Backlog) or not _is_large(own) else Backlog.of(own))
+        for batch, own in earlier.parts
+    ]
+    return merge_summaries(spec, replace(earlier, parts=tuple(parts)), caught_up(later))
 
-    top: TrainingSummary
-    n_labels: int
-    below: Pile | None
 
-    @classmethod
-    def of(cls, top: TrainingSummary, below: Pile | None = None) -> Pile:
-        return cls(top, sum(part.summary.n_labels() for part in top.parts), below)
+def _is_large(summary: Summary) -> bool:
+    return summary.n_labels() >= _MANY_LABELS
 
-    def with_later(self, spec: Spec, later: Pile) -> Pile:
-        pile = Pile.of(later.merged(spec), self)
-        while (below := pile.below) and (
-            below.n_labels < _MANY_LABELS or pile.n_labels >= _WORTH_A_MERGE * below.n_labels
-        ):
-            pile = Pile.of(merge_summaries(spec, below.top, pile.top), below.below)
-        if pile.below is self:
-            # It waits, but an error must name this piece.
-            _refuse_other_types(spec, self.top, pile.top)
-        return pile
 
-    def merged(self, spec: Spec) -> TrainingSummary:
-        if self.below is None:
-            return self.top
-        return merge_summaries(spec, self.below.merged(spec), self.top)
+def caught_up(summary: TrainingSummary) -> TrainingSummary:
+    if not any(isinstance(own, Backlog) for _, own in summary.parts):
+        return summary
+    with np.errstate(all="ignore"):
+        parts = [
+            Part(x, own.merged() if isinstance(own, Backlog) else own) for x, own in summary.parts
+        ]
+    return replace(summary, parts=tuple(parts))
 
 
 def merge_summaries(spec: Spec, first: TrainingSummary, second: TrainingSummary) -> TrainingSummary:
     """The summary of two sets of rows that were read apart, perhaps with other types."""
-    _refuse_other_types(spec, first, second)
-    return merge_folds(spec, first, second)
-
-
-def _refuse_other_types(spec: Spec, first: TrainingSummary, second: TrainingSummary) -> None:
     _refuse_relabelling(spec.formula.response_name, first.classes, second.classes)
     _merged_kinds(first, second)
     before, now = ({name: x for name, x, _ in side.factors()} for side in (first, second))
     for name in before.keys() & now.keys():
         _refuse_relabelling(name, before[name], now[name])
+    return merge_folds(spec, first, second)
 
 
 def without_each(
@@ -82,7 +73,7 @@ def without_each(
 
 def merge_folds(spec: Spec, first: TrainingSummary, second: TrainingSummary) -> TrainingSummary:
     """The summary of both sets of rows, whichever classes, levels and columns each has met."""
-    classes, *classes_at = first.classes.joined(second.classes)
+    classes, classes_at = first.classes.joined(second.classes)
     limits.enforce(len(classes), limits.CLASSES, "classes", "Is the response the right column?")
     sides = [(side, side.classes.exact_positions(classes.labels)) for side in (first, second)]
     kinds, parts = _merged_kinds(first, second), []
@@ -127,7 +118,7 @@ def _merged_kinds(first: TrainingSummary, second: TrainingSummary) -> dict[Hasha
 def _refuse_relabelling(name: Hashable, before: Levels, now: Levels) -> None:
     """The codes 4 and "4" would be two levels, though the whole file has one."""
     if len(before) and len(now) and before != now:
-        for was_text, is_text in zip(before.has_text(), now.has_text(), strict=True):
+        for was_text, is_text in zip(before.has_text, now.has_text, strict=True):
             if was_text != is_text:
                 raise _changed_kind(
                     name, *("text" if x else "numbers" for x in (was_text, is_text))

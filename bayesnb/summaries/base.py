@@ -23,6 +23,13 @@ class Summary(ABC):
     def merge(self, other: Self) -> Self:
         """The summary of both sets of rows, which have the same classes and columns."""
 
+    def merge_all(self, others: Sequence[Self]) -> Self:
+        """With one or more `others`, which are merged in pairs so that none is copied often."""
+        while len(others) > 1:
+            pairs = zip(others[::2], others[1::2], strict=False)
+            others = [*(a.merge(b) for a, b in pairs), *others[len(others) // 2 * 2 :]]
+        return self.merge(others[0])
+
     @abstractmethod
     def arranged(self, classes: Ints, columns: Ints) -> Self:
         """The classes and columns at these positions; -1 gives one without data."""

@@ -32,15 +32,19 @@ class Tally(Summary):
         return cls(tuple(levels), tuple([table[:, 1:] for table in tables]))
 
     def merge(self, other: Tally) -> Tally:
+        return self.merge_all([other])
+
+    def merge_all(self, others: Sequence[Tally]) -> Tally:
         levels, counts = [], []
-        for j, (own, more) in enumerate(zip(self.counts, other.counts, strict=True)):
-            union, here, there = self.levels[j].joined(other.levels[j])
+        for j, own in enumerate(self.counts):
+            union, (here, *places) = self.levels[j].joined(*[x.levels[j] for x in others])
             if union.labels is self.levels[j].labels:
                 total = own.copy()
             else:
                 total = np.zeros((len(own), len(union)))
                 total[:, here] = own
-            total[:, there] += more
+            for other, there in zip(others, places, strict=True):
+                total[:, there] += other.counts[j]
             levels.append(union)
             counts.append(total)
         return Tally(tuple(levels), tuple(counts))

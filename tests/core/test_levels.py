@@ -22,7 +22,7 @@ def test_pieces_join_to_the_levels_of_the_whole(pieces, dtype):
 
     union = levels_of(pieces[0])
     for more in map(levels_of, pieces[1:]):
-        before, (union, here, there) = union, union.joined(more)
+        before, (union, (here, there)) = union, union.joined(more)
         assert tuple(union.labels[i] for i in here) == before.labels
         assert tuple(union.labels[i] for i in there) == more.labels
     whole = levels_of([cell for piece in pieces for cell in piece])
@@ -30,6 +30,12 @@ def test_pieces_join_to_the_levels_of_the_whole(pieces, dtype):
     if dtype is object or not isinstance([*whole.labels, 0][0], bytes):
         assert union.labels == whole.labels
     assert pickle.loads(pickle.dumps(union)) == union
+    sides = list(map(levels_of, pieces))
+    at_once, places = sides[0].joined(*sides[1:])
+    assert [tuple(at_once.labels[i] for i in own) for own in places] == [x.labels for x in sides]
+    assert set(at_once.labels) == set(whole.labels)
+    if dtype is object or not isinstance([*whole.labels, 0][0], bytes):
+        assert at_once.labels == whole.labels
 
 
 @given(st.sets(TEXT) | st.sets(NUMBERS | st.floats(-5, 5)) | st.sets(TEXT | NUMBERS))

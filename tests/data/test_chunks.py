@@ -11,6 +11,7 @@ from pandas.testing import assert_frame_equal, assert_series_equal
 import bayesnb as nb
 from bayesnb.families import binned
 from bayesnb.model import merging
+from bayesnb.summaries import backlog
 from tests.catalogue import SPECS, allow_warnings, each_spec, pieces, varied
 from tests.support import close
 
@@ -224,12 +225,12 @@ def test_a_chunk_is_let_go_before_the_next_is_read():
     assert nb.naive_bayes("y ~ .", map(read, range(4))).nobs == 24_000
 
 
-@pytest.mark.parametrize("formula", ["y ~ factor(code) + x", "y ~ words(code)"])
+@pytest.mark.parametrize("formula", ["y ~ factor(code) + x", "y ~ words(code)", "y ~ code:half"])
 def test_summaries_of_many_labels_wait_to_be_merged_and_end_as_one(formula, monkeypatch):
     monkeypatch.setattr(merging, "_MANY_LABELS", 10)
-    monkeypatch.setattr(merging, "_WORTH_A_MERGE", 0.5)
+    monkeypatch.setattr(backlog, "_OVERHEAD", 0)
     codes = np.random.default_rng(0).integers(400, size=600)
-    data = DATA.assign(code=[f"code{number}" for number in codes])
+    data = DATA.assign(code=[f"code{number}" for number in codes], half=codes < 200)
     chunks = [data[start : start + 10] for start in range(0, 600, 10)]
     got, want = (nb.naive_bayes(formula, own, laplace=1) for own in (chunks, data))
     assert_frame_equal(got.tidy(), want.tidy())
@@ -241,3 +242,26 @@ def test_a_chunk_that_waits_is_still_named_for_its_type(monkeypatch):
     chunks = [first, first[:2], first[:2].assign(code=[1, 2]), first[:2]]
     with pytest.raises(nb.DataError, match="In chunk 3: Column 'code' holds numbers here"):
         nb.naive_bayes("y ~ code", chunks)
+
+
+def _with_late_arrivals():
+    """Many levels at once, then small chunks; a class and a column's values come late."""
+    rows = np.arange(1400)
+    data = pd.DataFrame({"y": np.where(rows % 2, "a", "b"), "code": [f"c{i % 1300}" for i in rows]})
+    data.loc[1350:, "y"] = "late"
+    data["note"] = pd.Series(np.where(rows % 3, "u", "v"), dtype="string").where(rows >= 1240)
+    return data, [data[:1200], *(data[start : start + 20] for start in range(1200, 1400, 20))]
+
+
+@pytest.mark.filterwarnings("ignore::bayesnb.BayesnbWarning")
+def test_chunks_that_wait_may_bring_a_class_or_fill_a_column():
+    data, chunks = _with_late_arrivals()
+    got, want = (nb.naive_bayes("y ~ code + note", own, laplace=1) for own in (chunks, data))
+    assert_frame_equal(got.tidy(), want.tidy())
+
+
+def test_a_column_that_a_waiting_chunk_filled_is_checked_against_later_ones():
+    _, chunks = _with_late_arrivals()
+    chunks[4] = chunks[4].assign(note=pd.Categorical([1, 2] * 10))
+    with pytest.raises(nb.DataError, match="In chunk 5: Column 'note' holds numbers here"):
+        nb.naive_bayes("y ~ code + note", chunks)
