@@ -7,6 +7,7 @@ repairs and all, give the parameters for every cell in one call.
 from __future__ import annotations
 
 from collections.abc import Callable
+from math import prod
 from typing import NamedTuple
 
 import numpy as np
@@ -67,14 +68,22 @@ class Cells(NamedTuple):
         return left
 
     def by_row(self, amounts: Floats | Mask) -> Floats:
-        """For each cell, the total of the `amounts` of its row's cells."""
-        return np.bincount(self.rows, amounts).take(self.rows).astype(np.float64)
+        """For each cell, the total of the `amounts` of its row's cells, along the last axis."""
+        return _row_totals(self.rows, amounts, self.rows.max(initial=-1) + 1).take(self.rows, -1)
 
     def without(self, sums: Sums) -> tuple[Sums, Floats]:
         """Each cell's column without it; and 0 for each cell, or NaN where that is unknown."""
         count = self.taken_from(sums.count[:, self.columns], 1.0)
         total = self.taken_from(sums.total[:, self.columns], self.values)
         return Sums(count, total), 0 * (count + total).sum(axis=0)
+
+
+def _row_totals(rows: Ints, amounts: Floats | Mask, n_rows: int) -> Floats:
+    """One call for all classes: with many of them, a block has few cells."""
+    shape = amounts.shape[:-1]
+    keys = rows + n_rows * np.arange(prod(shape))[:, None]
+    totals = np.bincount(keys.ravel(), amounts.ravel(), len(keys) * n_rows)
+    return totals.astype(np.float64, copy=False).reshape(*shape, n_rows)
 
 
 def sum_changes(
@@ -96,8 +105,7 @@ def sum_changes(
         changes = np.where(is_missing, 0, change(cells))
         if zeros_matter:
             changes -= change(cells._replace(values=np.zeros(len(values))))
-        for total, own in zip(result[:, rows], changes, strict=True):
-            total += np.bincount(places, own, len(total))
+        result[:, rows] = _row_totals(places, changes, rows.stop - rows.start)
 
     def of_zeros(row: int) -> Floats:
         rows = np.full(width, row)

@@ -84,7 +84,7 @@ class MultinomialEstimate(CountEstimate):
     def _change(self, cells: Cells, is_gone: Mask) -> Floats:
         before = self._sums.total[:, cells.columns]
         totals = np.where(is_gone, 0, cells.taken_from(before, cells.values))
-        tokens = less(self._tokens, np.array([cells.by_row(x) for x in before - totals]))
+        tokens = less(self._tokens, cells.by_row(before - totals))
         left = self._modelled(totals), self._modelled(tokens)
         width = len(self.slopes) - cells.by_row(is_gone)
         logs = self._shares(*left, width, quiet(self.context))[1] + 0 * tokens.sum(axis=0)

@@ -35,7 +35,7 @@ def _origin(ordered: Points, width: float) -> float:
 
 
 def condense(ordered: Points, width: float, neighbours: int, levels: int = _REFINEMENTS) -> Points:
-    """Sorted distinct points, in cells of at most `width` that each have `neighbours` a side."""
+    """Sorted points, in cells of at most `width` that each have `neighbours` a side."""
     values = ordered.values
     numbers = cell_numbers(values, _origin(ordered, width), width)
     starts = run_starts(numbers)

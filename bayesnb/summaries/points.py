@@ -52,15 +52,18 @@ class Points:
         return Points(values, np.concatenate([piece.masses() for piece in pieces]))
 
     def sorted(self) -> Points:
-        return Points(np.sort(self.values)) if self.weights is None else self[self.values.argsort()]
+        if self.weights is None:
+            return Points(np.sort(self.values))
+        is_in_order = (self.values[1:] >= self.values[:-1]).all()
+        return self if is_in_order else self[self.values.argsort()]
 
     def distinct(self) -> Points:
         """Sorted, with ties added together."""
         return self.sorted().without_ties()
 
-    def without_ties(self) -> Points:
-        """Of points that are in order."""
-        if not np.count_nonzero(self.values[1:] == self.values[:-1]):
+    def without_ties(self, tolerated: float = 0) -> Points:
+        """Of points that are in order; as they are, if only the `tolerated` share are ties."""
+        if np.count_nonzero(self.values[1:] == self.values[:-1]) <= tolerated * len(self.values):
             return self
         starts = run_starts(self.values)
         return Points(self.values.take(starts), self.run_masses(starts))

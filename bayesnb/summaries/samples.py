@@ -17,12 +17,11 @@ _MOST_PIECES = 64
 
 def _gathered(pieces: Sequence[Points]) -> tuple[Points, ...]:
     """In two pieces at most: values without weights stay so, as they sort several times faster."""
-    plain = [x.values for x in pieces if x.weights is None and len(x.values)]
+    plain = [x for x in pieces if x.weights is None and len(x.values)]
     weighted = [x for x in pieces if x.weights is not None]
-    joined = (Points.joined(weighted),) if weighted else ()
-    if not plain:
-        return joined
-    return Points(np.concatenate(plain) if plain[1:] else plain[0]), *joined
+    if len(plain) > 1:
+        plain = [Points(np.concatenate([x.values for x in plain]))]
+    return *plain, *([Points.joined(weighted)] if len(weighted) > 1 else weighted)
 
 
 @dataclass(frozen=True)
@@ -50,8 +49,8 @@ class Sample:
         return Sample(self.points, None, max(self.resolution, other.resolution), pending)
 
     def runs(self) -> tuple[Points, ...]:
-        """All its points in one run or two, each sorted and with ties added together."""
-        return tuple([x.distinct() for x in _gathered((self.points, *self.pending))])
+        """All its points in one sorted run or two."""
+        return tuple([x.sorted() for x in _gathered((self.points, *self.pending))])
 
     def is_sound(self) -> bool:
         values, masses = self.points.values, self.points.masses()

@@ -25,6 +25,7 @@ _ROOM, _LEAST_ROOM, _MOST_ROOM = 1 << 20, 1 << 12, 1 << 17
 _GATHERED = 16
 # Up to this many times its room, cutting a run of points costs more than keeping it.
 _SPARE = 4
+_FEW_TIES = 1 / 8
 # Posteriors stay within 0.01 in cells this many bandwidths wide.
 _WIDEST, _WIDEST_IF_FLAT = 3 / 8, 1 / 32
 
@@ -84,6 +85,8 @@ class Keeper(NamedTuple):
         """
         sd = sqrt(squares / (count - 1)) if count > 1 and 1e-280 < squares < inf else 0.0
         runs, resolution = sample.runs(), sample.resolution
+        # Weights slow every step, and two runs lose their last ties when they are merged.
+        runs = tuple([x.without_ties(_FEW_TIES if runs[1:] else 0) for x in runs])
         if len(runs) > 1 and max(map(len, runs)) > _SPARE * room:
             # New values are cut far sooner before they are mixed with old, weighted ones.
             narrowest = min(self._bandwidth(x, x.total(), sd) for x in runs if x.total() > 1)
