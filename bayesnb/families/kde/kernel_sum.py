@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import pairwise
 from math import inf, log, pi
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bayesnb.core.arrays import Floats, Ints, run_starts
 from bayesnb.families.kde.kernels import Kernel
@@ -85,6 +87,10 @@ class KernelSums:
         result[order] = (logs - np.log1p(-removed))[is_first.cumsum() - 1]
         return result
 
+    @cached_property
+    def _keys(self) -> NDArray[np.complex128]:
+        return _paired(np.arange(len(self.sizes)).repeat(self.sizes), self.values)
+
     def _nearest(self, x: Floats, after: Ints, first: Ints, last: Ints) -> Ints:
         after = _within(after, first, last)
         before = _within(after - 1, first, after)
@@ -94,15 +100,9 @@ class KernelSums:
 
     def _between(self, which: Ints, x: Floats, bandwidths: Floats, low: Ints, high: Ints) -> Floats:
         """The log of each x's sum over the points from `low` up to `high`."""
-        edges = [*run_starts(which).tolist(), len(x)]
-        runs = [(self.spans[which[a]], slice(a, b)) for a, b in pairwise(edges)]
-        starts = self.starts.take(which)
 
         def positions(targets: Floats) -> Ints:
-            found = np.empty(targets.shape, dtype=np.intp)
-            for span, run in runs:
-                found[..., run] = self.values[span].searchsorted(targets[..., run])
-            return _within(found + starts, low, high)
+            return _within(self._keys.searchsorted(_paired(which, targets)), low, high)
 
         if self.kernel.shape is not None:
             radius = self.kernel.reach * bandwidths
@@ -147,6 +147,13 @@ class KernelSums:
             terms *= self.shares.take(points)
             sums[queries] = np.add.reduceat(terms, starts)
         return sums
+
+
+def _paired(which: Ints, values: Floats) -> NDArray[np.complex128]:
+    """Complex numbers sort by their real part first, so one search serves every density."""
+    pairs = np.empty(values.shape, np.complex128)
+    pairs.real, pairs.imag = which, values
+    return pairs
 
 
 def _reflected(points: Points, bandwidth: float, bounds: tuple[float, float]) -> Points:
