@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -85,6 +86,13 @@ def is_arrow_dictionary(values: Any) -> bool:
 
 def is_arrow_text(values: Any) -> bool:
     return isinstance(values, ArrowStringArray)
+
+
+def joined_text(columns: Sequence[Any]) -> Any:
+    """Columns of Arrow text, end to end."""
+    arrow = require_pyarrow()
+    chunks = [chunk for column in columns for chunk in column.__arrow_array__().chunks]
+    return ArrowStringArray(arrow.concat_arrays(chunks))
 
 
 def labels_of(index: pd.Index) -> tuple[Any, ...]:

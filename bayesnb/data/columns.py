@@ -180,12 +180,12 @@ def as_array(values: Any, name: Hashable) -> Any:
         values = _only_column(values)
     if isinstance(values, pd.Series):
         return plain(unwrapped(values))
+    if isinstance(values, np.ndarray | pd.api.extensions.ExtensionArray) and values.ndim == 1:
+        return plain(values)
     if is_arrow(values) and not hasattr(values, "columns"):
         return arrow_column(values)
     if not hasattr(values, "__len__") or isinstance(values, _NO_COLUMN) or np.ndim(values[:1]) != 1:
         raise DataError(f"{name} must be one column of values, not {type(values).__name__}.")
-    if isinstance(values, np.ndarray | pd.api.extensions.ExtensionArray):
-        return plain(values)
     return plain(unwrapped(pd.Series(values)))
 
 

@@ -25,6 +25,7 @@ from bayesnb.data.columns import (
 )
 from bayesnb.data.numbers import Numbers
 from bayesnb.data.rows import aligned
+from bayesnb.data.text_columns import is_short_text, read_together
 
 _ROWS_SEARCHED_FOR_HEADER = 10
 
@@ -188,10 +189,13 @@ class Table(ABC):
         """Each is coded once, however many terms use it."""
         known = self._factors
         if new := [name for name in names if name not in known]:
-            columns = list(zip(self.each_column(new), new, strict=True))
-            uncoded = sum([type(x) not in (pd.Categorical, Factor) for x, _ in columns])
-            read = parallel.run(lambda pair: read_factor(*pair), columns, uncoded * self.n_rows)
-            known.update(zip(new, read, strict=True))
+            columns = dict(zip(new, self.each_column(new), strict=True))
+            uncoded = [x for x, own in columns.items() if type(own) not in (pd.Categorical, Factor)]
+            if len(text := [x for x in uncoded if is_short_text(columns[x])]) > 1:
+                columns.update(zip(text, read_together([columns[x] for x in text]), strict=True))
+            cells = len(uncoded) * self.n_rows * (len(text) < len(uncoded))
+            read = parallel.run(lambda x: read_factor(columns[x], x), list(columns), cells)
+            known.update(zip(columns, read, strict=True))
         return list(map(known.__getitem__, names))
 
     def incomplete(self, names: Sequence[Hashable]) -> Mask:

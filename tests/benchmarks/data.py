@@ -1,5 +1,6 @@
 """Real data sets that come with packages, and random ones of any shape."""
 
+import io
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -19,6 +20,7 @@ class Shape:
     levels: int = 8
     missing: float = 0
     weighted: bool = False
+    as_text: bool = False
 
 
 @dataclass
@@ -83,6 +85,8 @@ def make(shape, seed=0):
     if shape.kind in REAL:
         load, response = REAL[shape.kind]
         frame = load().rename(columns={response: "y"}).astype({"y": "category"})
+        if shape.as_text:
+            frame = pd.read_csv(io.StringIO(frame.to_csv(index=False))).assign(y=frame["y"].array)
         return Data(frame.drop(columns="y"), frame["y"], frame)
     if shape.kind in ("messages", "documents"):
         return _texts(shape, random)

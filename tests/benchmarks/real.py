@@ -31,6 +31,8 @@ def _jobs(name):
             Python("scikit-learn", _gaussian_nb, tolerance=0.02, share=0.9),
         ]
     yield Job(name, Shape(name), _ours(laplace=1), tuple(peers))
+    if name in _FACTORS_ONLY + _MIXED:
+        yield Job(f"{name}, text", Shape(name, as_text=True), _ours(laplace=1), tuple(peers))
     if name not in _FACTORS_ONLY:
         peer = _naivebayes("laplace = 1, usekernel = TRUE", 0.02)
         yield Job(f"{name}, kernel", Shape(name), _ours(laplace=1, kernel=True), (peer,))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from functools import lru_cache, partial
 from typing import Any
 
@@ -17,6 +17,7 @@ from bayesnb.data.checks.absent import is_nameless
 from bayesnb.data.checks.misreads import are_phrases, quoted, refuse_numbers_as_text
 from bayesnb.data.columns import column_kind, is_declared, read_factor, read_numbers
 from bayesnb.data.head import HEAD_ROWS, LONG_HEAD_ROWS, Head
+from bayesnb.data.text_columns import is_short_text
 
 _FEWEST_ROWS = 20
 _SAMPLE = 48
@@ -90,10 +91,24 @@ def _screen(head: Head, names: Sequence[Hashable], by_formula: bool) -> dict[Has
         return {}
     factors = [x for x in names if x in text]
     columns = zip(factors, head[0].each_column(factors), strict=True)
-    undeclared = {name for name, cells in columns if not is_declared(cells)}
-    suspects = (x for x in names if x in undeclared or (isinstance(x, str) and _is_suspect(x)))
+    undeclared = {name: cells for name, cells in columns if not is_declared(cells)}
+    doubtful = undeclared.keys() - _ordinary(head, undeclared)
+    suspects = (x for x in names if x in doubtful or (isinstance(x, str) and _is_suspect(x)))
     reasons = ((name, _reason(head, name, name in text, by_formula)) for name in suspects)
     return {name: reason for name, reason in reasons if reason}
+
+
+def _ordinary(head: Head, columns: Mapping[Hashable, Any]) -> list[Hashable]:
+    """Short columns that `_reason` would clear, told from the coding that the fit needs anyway."""
+    names = [name for name, cells in columns.items() if len(head) == 1 and is_short_text(cells)]
+    if len(names) < 2:
+        return []
+    return [
+        name
+        for name, factor in zip(names, head[0].factors(names), strict=True)
+        if 2 * len(factor.levels) <= np.count_nonzero(factor.codes[:HEAD_ROWS] >= 0)
+        and not any(str(label).isdigit() for label in factor.levels.labels)
+    ]
 
 
 @lru_cache(maxsize=1 << 14)

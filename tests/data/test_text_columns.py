@@ -1,0 +1,54 @@
+"""Short columns of text are coded together, with the result that each has alone."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pandas.testing import assert_frame_equal
+
+import bayesnb as nb
+from bayesnb.data import text_columns
+from bayesnb.data.columns import read_factor
+from bayesnb.data.containers import as_table
+
+HOLDERS = [object, "string[python]", "string[pyarrow]"]
+CELLS = st.lists(st.none() | st.text("aAé_ 1", max_size=2), min_size=6, max_size=6)
+
+
+def assert_coded_as_alone(frame):
+    for name, together in zip(frame, as_table(frame).factors(list(frame)), strict=True):
+        alone = read_factor(frame[name], name)
+        assert together.levels == alone.levels
+        assert together.codes.tolist() == alone.codes.tolist()
+
+
+@settings(deadline=None)
+@given(st.lists(st.tuples(CELLS, st.sampled_from(HOLDERS)), min_size=2, max_size=4))
+def test_each_column_keeps_its_own_levels_and_gaps(columns):
+    assert_coded_as_alone(
+        pd.DataFrame({j: pd.Series(x, dtype=t) for j, (x, t) in enumerate(columns)})
+    )
+
+
+@pytest.mark.parametrize("holder", HOLDERS)
+@pytest.mark.parametrize("n_labels", [126, 127, 128, 40_000])
+def test_many_columns_and_labels_fit_their_codes(holder, n_labels):
+    cells = np.char.add("w", (np.arange(600 * 130) % n_labels).astype(str)).reshape(130, 600)
+    assert_coded_as_alone(pd.DataFrame(cells.T).astype(holder))
+
+
+def test_a_number_is_not_taken_for_another_columns_text():
+    columns = {"a": ["4", "x"], "b": [4, 5], "c": ["True", "4"], "d": [True, None]}
+    assert_coded_as_alone(pd.DataFrame(columns, dtype=object))
+
+
+@pytest.mark.parametrize("rows", [text_columns.SHORT_ROWS, 0])
+def test_the_guards_see_the_same_either_way(rows, monkeypatch):
+    monkeypatch.setattr(text_columns, "SHORT_ROWS", rows)
+    data = nb.datasets.penguins().astype({"island": "string", "sex": "string"})
+    with pytest.warns(nb.BayesnbWarning, match="only identify rows.*'ring'"):
+        fit = nb.naive_bayes("species ~ .", data.assign(ring=[f"r{i}" for i in data.index]))
+    assert_frame_equal(fit.tidy(), nb.naive_bayes("species ~ .", data).tidy())
+    with pytest.raises(nb.DataError, match="'age' looks like numbers"):
+        nb.naive_bayes("species ~ .", data.assign(age=[str(i % 30 + 1) for i in data.index]))
