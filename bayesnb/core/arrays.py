@@ -16,12 +16,16 @@ def where(flags: Any) -> list[int]:
     return positions
 
 
-def run_starts(keys: NDArray[Any]) -> Ints:
-    """Where each run of equal keys begins."""
+def is_run_start(keys: NDArray[Any]) -> Mask:
     is_first = np.empty(len(keys), dtype=bool)
     is_first[:1] = True
     np.not_equal(keys[1:], keys[:-1], out=is_first[1:])
-    return is_first.nonzero()[0]
+    return is_first
+
+
+def run_starts(keys: NDArray[Any]) -> Ints:
+    """Where each run of equal keys begins."""
+    return is_run_start(keys).nonzero()[0]
 
 
 def starts_of(lengths: Ints) -> Ints:

@@ -102,10 +102,10 @@ def labels_of(index: pd.Index) -> tuple[Any, ...]:
 
 
 def arrow_codes(values: Any) -> tuple[Any, Any]:
-    """As ``pd.factorize`` of text or a dictionary, whose unused labels stay."""
+    """As ``pd.factorize`` of text or a dictionary, whose unused labels stay; one may be None."""
     if not len(values):
         return np.zeros(0, np.intp), np.zeros(0)
-    encoded = values.__arrow_array__().dictionary_encode()
+    encoded = values.__arrow_array__().dictionary_encode(null_encoding="encode")
     encoded = encoded.chunk(0) if encoded.num_chunks == 1 else encoded.combine_chunks()
     codes = encoded.indices.fill_null(-1) if encoded.null_count else encoded.indices
     return codes.to_numpy(), encoded.dictionary

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Hashable, Iterable, Mapping, Set
 from dataclasses import dataclass, replace
+from types import NoneType
 from typing import Any, Literal
 
 import numpy as np
@@ -30,6 +32,7 @@ from bayesnb.data.documents import Documents
 Kind = Literal["number", "factor", "flag", "words"]
 
 FLAG_LEVELS = Levels((False, True), "declared")
+_LISTED: dict[tuple[int, bool], Levels] = {}
 _SMALL_NUMBERS = 1 << 10
 _NO_COLUMN = (str, Mapping, Set)
 _KIND_OF_DTYPE: dict[str, Kind] = {
@@ -155,8 +158,7 @@ def read_factor(values: Any, name: Hashable) -> Factor:
     if not isinstance(values, pd.Categorical):
         values = as_array(values, name)
     if isinstance(values, pd.Categorical):
-        declared = labels_of(values.categories)
-        return Factor(values.codes, Levels(declared, "declared", ordered=bool(values.ordered)))
+        return Factor(values.codes, _declared_levels(values.categories, bool(values.ordered)))
     if isinstance(values, np.ndarray) and values.dtype.kind == "b":
         return Factor(values.astype(np.int8), FLAG_LEVELS)
     try:
@@ -164,7 +166,7 @@ def read_factor(values: Any, name: Hashable) -> Factor:
     except TypeError as error:
         raise DataError(f"Column {show(name)} holds cells that are not labels: {error}.") from None
     labels = distinct.tolist()
-    if not set(map(type, labels)) <= {str, int, float}:
+    if not set(map(type, labels)) <= {str, int, float, NoneType}:
         labels = [x.item() if isinstance(x, np.generic) else x for x in labels]
     levels, labels = _levels_of(labels)
     factor = Factor(codes, levels).recoded(levels.exact_positions(labels), levels)
@@ -172,6 +174,18 @@ def read_factor(values: Any, name: Hashable) -> Factor:
         # Its maker meant labels, but listed them as they came, perhaps with other columns' too.
         return Factor(factor.codes, replace(levels, origin="coded")).pruned()
     return factor
+
+
+def _declared_levels(categories: pd.Index, ordered: bool) -> Levels:
+    """Arrow's text cannot change, so it is listed once for all the frames that share it."""
+    cells: Any = categories.array
+    if not is_arrow_text(cells):
+        return Levels(labels_of(categories), "declared", ordered=ordered)
+    text = cells.__arrow_array__()
+    if (levels := _LISTED.get(key := (id(text), ordered))) is None:
+        levels = _LISTED[key] = Levels(labels_of(categories), "declared", ordered=ordered)
+        weakref.finalize(text, _LISTED.pop, key, None)
+    return levels
 
 
 def as_array(values: Any, name: Hashable) -> Any:
@@ -244,8 +258,8 @@ def _factorize(values: Any) -> tuple[Ints, Any]:
 
 
 def _levels_of(labels: list[Any]) -> tuple[Levels, list[Any]]:
-    """The levels of distinct `labels`, and each label as those levels spell it."""
-    kinds = set(map(type, labels))
+    """The levels of distinct `labels`, and each label as those levels spell it. None is a gap."""
+    kinds = set(map(type, labels)) - {NoneType}
     if kinds == {bool}:
         return FLAG_LEVELS, labels
     if len(kinds) > 1:
@@ -253,4 +267,6 @@ def _levels_of(labels: list[Any]) -> tuple[Levels, list[Any]]:
         text = Levels(tuple(label for label in labels if isinstance(label, str)), "text")
         labels = [text.labels[at] if (at := text.find(x)) >= 0 else x for x in labels]
     origin: Origin = "text" if any(issubclass(kind, str | bytes) for kind in kinds) else "coded"
-    return Levels(in_order(dict.fromkeys(labels)), origin), labels
+    distinct = dict.fromkeys(labels)
+    distinct.pop(None, None)
+    return Levels(in_order(distinct), origin), labels

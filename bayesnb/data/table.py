@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayesnb.core import parallel
 from bayesnb.core.arrays import Ints, Mask
 from bayesnb.core.errors import DataError, show
 from bayesnb.data.checks.absent import absent_column
@@ -20,12 +19,11 @@ from bayesnb.data.columns import (
     all_plain_numbers,
     column_kind,
     missing_cells,
-    read_factor,
     read_numbers,
 )
+from bayesnb.data.factors import read_factors
 from bayesnb.data.numbers import Numbers
 from bayesnb.data.rows import aligned
-from bayesnb.data.text_columns import is_short_text, read_together
 
 _ROWS_SEARCHED_FOR_HEADER = 10
 
@@ -189,13 +187,7 @@ class Table(ABC):
         """Each is coded once, however many terms use it."""
         known = self._factors
         if new := [name for name in names if name not in known]:
-            columns = dict(zip(new, self.each_column(new), strict=True))
-            uncoded = [x for x, own in columns.items() if type(own) not in (pd.Categorical, Factor)]
-            if len(text := [x for x in uncoded if is_short_text(columns[x])]) > 1:
-                columns.update(zip(text, read_together([columns[x] for x in text]), strict=True))
-            cells = len(uncoded) * self.n_rows * (len(text) < len(uncoded))
-            read = parallel.run(lambda x: read_factor(columns[x], x), list(columns), cells)
-            known.update(zip(columns, read, strict=True))
+            known.update(zip(new, read_factors(self.each_column(new), new), strict=True))
         return list(map(known.__getitem__, names))
 
     def incomplete(self, names: Sequence[Hashable]) -> Mask:

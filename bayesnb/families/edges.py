@@ -165,11 +165,12 @@ def _split_entropies(so_far: Floats, totals: Floats, weights: Floats) -> Floats:
 
 
 def _pays(left: Floats, right: Floats) -> bool:
-    counts = np.array([left + right, left, right])
-    sizes, kinds = counts.sum(axis=1), np.count_nonzero(counts, axis=1)
-    entropies = np.log(sizes) - x_log_x(counts).sum(axis=1) / sizes
-    signs = np.array([1, -1, -1])
-    description = (
-        log(max(sizes[0] - 1, 1)) + log(3 ** int(kinds[0]) - 2) - signs @ (kinds * entropies)
-    )
-    return bool(signs @ (sizes * entropies) > max(description, 0))
+    """In plain Python, as there are many cuts and few classes."""
+    sides = [[x for x in side.tolist() if x > 0] for side in (left + right, left, right)]
+    gain, description = 0.0, log(max(sum(sides[0]) - 1, 1)) + log(3 ** len(sides[0]) - 2)
+    for sign, counts in zip((1, -1, -1), sides, strict=True):
+        size = sum(counts)
+        entropy = log(size) - sum([x * log(x) for x in counts]) / size
+        gain += sign * size * entropy
+        description -= sign * len(counts) * entropy
+    return gain > max(description, 0)

@@ -8,7 +8,7 @@ from math import isqrt
 
 import numpy as np
 
-from bayesnb.core.arrays import Floats, Ints, run_starts
+from bayesnb.core.arrays import Floats, Ints, is_run_start
 
 _SORT_UP_TO = 4096
 _SEARCH_CELLS = 4096
@@ -63,9 +63,10 @@ class Points:
 
     def without_ties(self, tolerated: float = 0) -> Points:
         """Of points that are in order; as they are, if only the `tolerated` share are ties."""
-        if np.count_nonzero(self.values[1:] == self.values[:-1]) <= tolerated * len(self.values):
+        is_first = is_run_start(self.values)
+        if np.count_nonzero(is_first) >= (1 - tolerated) * len(is_first):
             return self
-        starts = run_starts(self.values)
+        (starts,) = is_first.nonzero()
         return Points(self.values.take(starts), self.run_masses(starts))
 
     def run_masses(self, starts: Ints) -> Floats:

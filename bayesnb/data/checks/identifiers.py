@@ -16,8 +16,8 @@ from bayesnb.core.levels import Levels
 from bayesnb.data.checks.absent import is_nameless
 from bayesnb.data.checks.misreads import are_phrases, quoted, refuse_numbers_as_text
 from bayesnb.data.columns import column_kind, is_declared, read_factor, read_numbers
+from bayesnb.data.factors import is_short_text
 from bayesnb.data.head import HEAD_ROWS, LONG_HEAD_ROWS, Head
-from bayesnb.data.text_columns import is_short_text
 
 _FEWEST_ROWS = 20
 _SAMPLE = 48

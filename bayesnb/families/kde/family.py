@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from itertools import product
 from math import inf
 from typing import Any
 
 import numpy as np
 
 from bayesnb.core import parallel
+from bayesnb.core.arrays import where
 from bayesnb.core.errors import show, show_all
 from bayesnb.core.types import Bandwidth, KernelName
 from bayesnb.data.numbers import EVERY
@@ -136,7 +138,7 @@ class kde(Family):
         spreads = class_spreads(moments, context, spread_given=not isinstance(self.bw, str))
         columns: list[list[Sample]] = [[] for _ in summary.columns]
         blurred = np.zeros(moments.count.shape, dtype=bool)
-        for j, k in np.argwhere(context.present & spreads.informative[:, None]).tolist():
+        for j, k in product(where(spreads.informative), where(context.present)):
             sample = summary.columns[j][k]
             if spreads.pooled[k, j]:
                 count, squares = spreads.overall.count[0, j], spreads.overall.squares[0, j]

@@ -7,7 +7,7 @@ present bandwidth allows.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from math import inf, sqrt
 from typing import NamedTuple
 
@@ -85,22 +85,27 @@ class Keeper(NamedTuple):
         """
         sd = sqrt(squares / (count - 1)) if count > 1 and 1e-280 < squares < inf else 0.0
         runs, resolution = sample.runs(), sample.resolution
-        # Weights slow every step, and two runs lose their last ties when they are merged.
-        runs = tuple([x.without_ties(_FEW_TIES if runs[1:] else 0) for x in runs])
-        if len(runs) > 1 and max(map(len, runs)) > _SPARE * room:
-            # New values are cut far sooner before they are mixed with old, weighted ones.
-            narrowest = min(self._bandwidth(x, x.total(), sd) for x in runs if x.total() > 1)
-            cut = (
-                self._cut(x, narrowest, room) if len(x) > _SPARE * room else (x, 0) for x in runs
-            )
-            runs, widths = zip(*cut, strict=True)
-            resolution = max(resolution, *widths)
-        points = runs[0] if len(runs) == 1 else merged(runs).without_ties()
-        if len(runs) > 1 and len(points) <= enough:
-            return Sample(points, None, resolution)
-        bandwidth = self._bandwidth(points, count, sd)
-        points, width = self._cut(points, bandwidth, room)
+        if len(runs) > 1:
+            points, width = self._as_one(runs, sd, room)
+            resolution = max(resolution, width)
+            if len(points) <= enough:
+                return Sample(points, None, resolution)
+            runs = (points,)
+        bandwidth = self._bandwidth(runs[0], count, sd)
+        points, width = self._cut(runs[0].without_ties(), bandwidth, room)
         return Sample(points, bandwidth, max(width, resolution))
+
+    def _as_one(self, runs: Sequence[Points], sd: float, room: float) -> tuple[Points, float]:
+        """New values are cut far sooner before they are mixed with old, weighted ones."""
+        # Weights slow every step, so a few ties wait for the merge.
+        runs, widths = [x.without_ties(_FEW_TIES) for x in runs], [0.0]
+        if max(map(len, runs)) > _SPARE * room:
+            narrowest = min(self._bandwidth(x, n, sd) for x in runs if (n := x.total()) > 1)
+            for at, run in enumerate(runs):
+                if len(run) > _SPARE * room:
+                    runs[at], width = self._cut(run, narrowest, room)
+                    widths.append(width)
+        return merged(runs).without_ties(), max(widths)
 
     def _bandwidth(self, points: Points, count: float, sd: float) -> float:
         if not isinstance(self.bw, str):

@@ -30,6 +30,7 @@ def scores_without(
     """From the whole fit's `scores`, classes by rows; the classes are those that have `samples`."""
     each, spreads, unknown = spreads_without(moments, x, groups, context)
     scores, weights, kernel = scores.copy(), groups.row_weights(), keeper.kernel
+    floor = kernel.log_floor(moments.overall())
     for k, sample, own in zip(np.flatnonzero(context.present), samples, scores, strict=True):
         # A class with no values has everyone's, and one with no spread has the others' spread.
         is_pooled, has_spread = moments.count[k, 0] == 0, spreads.own[k].any()
@@ -49,5 +50,5 @@ def scores_without(
         own[rows] = sums.without(x[rows], removed / sample.points.total(), bandwidths)
         unaffected = np.ones(len(x), dtype=bool)
         unaffected[rows] = False
-        own[unaffected & (own <= kernel.log_floor(moments.overall()) + 1e-9)] = -inf
+        own[unaffected & (own <= floor + 1e-9)] = -inf
     return np.where(unknown, np.nan, np.maximum(scores, kernel.log_floor(spreads.overall)))

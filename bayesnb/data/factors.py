@@ -1,8 +1,8 @@
-"""Short columns of text, coded together: the calls for each one would outweigh its cells."""
+"""Many columns as factors. Short text is coded together, as calls outweigh a few cells."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from itertools import compress
 from typing import Any
 
@@ -30,13 +30,23 @@ def is_short_text(values: Any) -> bool:
     )
 
 
-def read_together(columns: Sequence[Any]) -> list[Factor]:
-    """`read_factor` of each of these columns of short text."""
-    step = min(_COLUMNS_AT_ONCE, _CELLS_AT_ONCE // len(columns[0]))
-    return [x for part in parallel.slices(len(columns), step) for x in _read(columns[part])]
+def read_factors(columns: Sequence[Any], names: Sequence[Hashable]) -> list[Factor]:
+    """`read_factor` of each of the columns of one table."""
+    found = list(columns)
+    uncoded = [j for j, own in enumerate(found) if type(own) not in (pd.Categorical, Factor)]
+    if len(text := [j for j in uncoded if is_short_text(found[j])]) > 1:
+        step = min(_COLUMNS_AT_ONCE, _CELLS_AT_ONCE // len(found[0]))
+        for group in map(text.__getitem__, parallel.slices(len(text), step)):
+            for j, factor in zip(group, _read_together([found[j] for j in group]), strict=True):
+                found[j] = factor
+        uncoded = [j for j in uncoded if type(found[j]) is not Factor]
+    if not uncoded:
+        return list(map(read_factor, found, names))
+    pairs = list(zip(found, names, strict=True))
+    return parallel.run(lambda pair: read_factor(*pair), pairs, len(uncoded) * len(found[0]))
 
 
-def _read(columns: Sequence[Any]) -> list[Factor]:
+def _read_together(columns: Sequence[Any]) -> list[Factor]:
     is_arrow = all(map(is_arrow_text, columns))
     cells = joined_text(columns) if is_arrow else np.concatenate(columns, dtype=object)
     every = read_factor(cells, None)

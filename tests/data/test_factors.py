@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 import bayesnb as nb
-from bayesnb.data import text_columns
+from bayesnb.data import factors
 from bayesnb.data.columns import read_factor
 from bayesnb.data.containers import as_table
 
@@ -43,9 +43,9 @@ def test_a_number_is_not_taken_for_another_columns_text():
     assert_coded_as_alone(pd.DataFrame(columns, dtype=object))
 
 
-@pytest.mark.parametrize("rows", [text_columns.SHORT_ROWS, 0])
+@pytest.mark.parametrize("rows", [factors.SHORT_ROWS, 0])
 def test_the_guards_see_the_same_either_way(rows, monkeypatch):
-    monkeypatch.setattr(text_columns, "SHORT_ROWS", rows)
+    monkeypatch.setattr(factors, "SHORT_ROWS", rows)
     data = nb.datasets.penguins().astype({"island": "string", "sex": "string"})
     with pytest.warns(nb.BayesnbWarning, match="only identify rows.*'ring'"):
         fit = nb.naive_bayes("species ~ .", data.assign(ring=[f"r{i}" for i in data.index]))
