@@ -37,7 +37,7 @@ def arrow_column(cells: Any, declared: bool = False) -> Any:
     arrow = require_pyarrow()
     types, ordered = arrow.types, False
     if is_polars(cells):
-        if cells.dtype.is_nested() or str(cells.dtype) in _POLARS_ONLY:
+        if cells.dtype.is_nested() or type(cells.dtype).__name__ in _POLARS_ONLY:
             return np.fromiter(cells.to_list(), object, len(cells))
         ordered, cells = type(cells.dtype).__name__ == "Enum", cells.to_arrow()
     if not isinstance(cells, arrow.ChunkedArray):
@@ -72,7 +72,7 @@ def _dictionary(cells: Any, declared: bool, ordered: bool) -> Any:
                 for x in last.to_pylist()
             ]
             lookup = np.array([*own, -1], np.int32)
-        pieces.append(lookup.take(chunk.indices.cast(arrow.int32()).fill_null(-1).to_numpy()))
+        pieces.append(lookup.take(_codes_of(chunk)))
     codes = np.concatenate(pieces)
     if declared or ordered:
         return pd.Categorical.from_codes(codes, pd.Index(list(places)), ordered)
@@ -107,5 +107,10 @@ def arrow_codes(values: Any) -> tuple[Any, Any]:
         return np.zeros(0, np.intp), np.zeros(0)
     encoded = values.__arrow_array__().dictionary_encode(null_encoding="encode")
     encoded = encoded.chunk(0) if encoded.num_chunks == 1 else encoded.combine_chunks()
-    codes = encoded.indices.fill_null(-1) if encoded.null_count else encoded.indices
-    return codes.to_numpy(), encoded.dictionary
+    return _codes_of(encoded), encoded.dictionary
+
+
+def _codes_of(dictionary: Any) -> Any:
+    codes = dictionary.indices
+    codes = codes.cast("int32").fill_null(-1) if codes.null_count else codes
+    return codes.to_numpy().astype(np.int32, copy=False)

@@ -37,14 +37,15 @@ class Tally(Summary):
     def merge_all(self, others: Sequence[Tally]) -> Tally:
         levels, counts = [], []
         for j, own in enumerate(self.counts):
-            union, (here, *places) = self.levels[j].joined(*[x.levels[j] for x in others])
-            if union.labels is self.levels[j].labels:
-                total = own.copy()
+            union, more = self.levels[j], [x.counts[j] for x in others]
+            if all([x.levels[j] == union for x in others]):
+                total = sum(more, own)
             else:
+                union, (here, *places) = union.joined(*[x.levels[j] for x in others])
                 total = np.zeros((len(own), len(union)))
                 total[:, here] = own
-            for other, there in zip(others, places, strict=True):
-                total[:, there] += other.counts[j]
+                for added, there in zip(more, places, strict=True):
+                    total[:, there] += added
             levels.append(union)
             counts.append(total)
         return Tally(tuple(levels), tuple(counts))
