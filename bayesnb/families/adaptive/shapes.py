@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayesnb.core.arrays import Floats, Ints
+from bayesnb.core.arrays import Floats, Ints, where
 from bayesnb.core.errors import Notes, show
 from bayesnb.data.table import Table
 from bayesnb.families.adaptive.cells import Cells, cell_reader
@@ -52,7 +52,7 @@ class Partial(NamedTuple):
         for known in summary.factors().values():
             cells = known.positions(self.labels)
         table[np.ix_(classes, cells)] = self.values
-        for k in np.setdiff1d(np.flatnonzero(context.present), classes).tolist():
+        for k in sorted(set(where(context.present)).difference(classes.tolist())):
             context.notes.add(_NEW_CLASS, show(context.classes.labels[k]))
         return table[:-1, :-1][context.present]
 
