@@ -38,7 +38,7 @@ class Tally(Summary):
         levels, counts = [], []
         for j, own in enumerate(self.counts):
             union, more = self.levels[j], [x.counts[j] for x in others]
-            if all([x.levels[j] == union for x in others]):
+            if all(x.levels[j] == union for x in others):
                 total = sum(more, own)
             else:
                 union, (here, *places) = union.joined(*[x.levels[j] for x in others])

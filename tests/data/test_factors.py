@@ -1,7 +1,11 @@
-"""Short columns of text are coded together, with the result that each has alone."""
+"""Columns as factors: coding them together, or again, gives what each has alone."""
+
+import gc
+import weakref
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -52,3 +56,23 @@ def test_the_guards_see_the_same_either_way(rows, monkeypatch):
     assert_frame_equal(fit.tidy(), nb.naive_bayes("species ~ .", data).tidy())
     with pytest.raises(nb.DataError, match="'age' looks like numbers"):
         nb.naive_bayes("species ~ .", data.assign(age=[str(i % 30 + 1) for i in data.index]))
+
+
+def test_listed_categories_follow_a_change_and_go_with_their_frame():
+    cells = pd.Categorical(["u", "v"], pd.Index(["u", "v"], dtype="string[pyarrow]"))
+    levels = weakref.ref(read_factor(cells, "f").levels)
+    assert read_factor(cells[::-1], "f").levels is levels()
+    assert read_factor(cells.as_ordered(), "f").levels.ordered
+    assert read_factor(cells.rename_categories({"u": "w"}), "f").levels.labels == ("w", "v")
+    del cells
+    gc.collect()
+    assert levels() is None
+
+
+@pytest.mark.parametrize("codes", [[0, 1, 1, 0], [0, 1, None, 0]])
+@pytest.mark.parametrize("kind", ["int8", "uint32", "uint64"])
+def test_a_dictionary_may_have_any_whole_codes(codes, kind):
+    cells = pa.DictionaryArray.from_arrays(pa.array(codes, kind), ["v", "u"])
+    factor = read_factor(cells, "f")
+    assert factor.levels.labels == ("u", "v")
+    assert factor.codes.tolist() == [-1 if code is None else 1 - code for code in codes]

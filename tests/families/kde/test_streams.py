@@ -57,6 +57,14 @@ def test_the_bound_holds_in_any_order(kernel, order, route, little_room, monkeyp
     assert_like_the_whole(rows(order), route, monkeypatch, 0.01, kernel=kernel)
 
 
+@pytest.mark.parametrize("share", [0.1, 0.6])
+@pytest.mark.parametrize("kernel", ["gaussian", "rectangular"])
+def test_the_bound_holds_with_few_ties_or_many(kernel, share, little_room, monkeypatch):
+    data = rows("widening", 1)
+    data["x"] = data["x"].where(np.arange(ROWS) % 10 >= 10 * share, data["x"].round())
+    assert_like_the_whole(data, "chunks", monkeypatch, 0.01, kernel=kernel)
+
+
 @pytest.mark.parametrize("route", ["chunks", "update"])
 def test_while_there_is_room_no_drift_matters(route, monkeypatch):
     assert_like_the_whole(rows("narrowing", 1e6), route, monkeypatch, 1e-9, kernel=True)
