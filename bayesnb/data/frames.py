@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Hashable, Sequence
+from itertools import filterfalse
 from typing import Any
 
 import numpy as np
@@ -23,15 +24,16 @@ class _ColumnTable(Table):
         self._arrays: dict[int, Any] = {}
 
     @abstractmethod
-    def _convert(self, position: int) -> Any: ...
+    def _convert(self, positions: list[int]) -> list[Any]: ...
 
     def _column(self, position: int) -> Any:
-        if position not in self._arrays:
-            self._arrays[position] = self._convert(position)
-        return self._arrays[position]
+        return self._columns([position])[0]
 
-    def _columns(self, positions: Any) -> list[Any]:
-        return list(map(self._column, positions))
+    def _columns(self, positions: list[int]) -> list[Any]:
+        known = self._arrays
+        if new := list(filterfalse(known.__contains__, positions)):
+            known.update(zip(new, self._convert(new), strict=True))
+        return list(map(known.__getitem__, positions))
 
     def cells_at(self, row: int, positions: Any) -> Any:
         row = self._given_row(row)
@@ -58,9 +60,9 @@ class FrameTable(_ColumnTable):
     def _array_of_series(self, position: int) -> Any:
         return unwrapped(self._frame.iloc[:, position])
 
-    def _convert(self, position: int) -> Any:
-        values = self._array_at(position)
-        return values if type(values) in (np.ndarray, pd.Categorical) else plain(values)
+    def _convert(self, positions: list[int]) -> list[Any]:
+        simple = np.ndarray, pd.Categorical
+        return [x if type(x) in simple else plain(x) for x in map(self._array_at, positions)]
 
     def to_frame(self) -> pd.DataFrame:
         return self._frame
@@ -90,8 +92,8 @@ class ArrowTable(_ColumnTable):
             names, self._cells = table.column_names, table.columns
         super().__init__(tuple(names), index, not index.equals(pd.RangeIndex(len(index))))
 
-    def _convert(self, position: int) -> Any:
-        return arrow_column(self._cells[position], self.names[position] in self._declared)
+    def _convert(self, positions: list[int]) -> list[Any]:
+        return [arrow_column(self._cells[j], self.names[j] in self._declared) for j in positions]
 
     def to_frame(self) -> pd.DataFrame:
         columns = {j: self._column(j) for j in self._in_order}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NoReturn
 
 import numpy as np
@@ -39,6 +40,12 @@ class Numbers:
     @property
     def is_sparse(self) -> bool:
         return hasattr(self.source, "indptr")
+
+    @cached_property
+    def are_integers(self) -> bool:
+        """By their type, so that no cell need be checked for a gap or a fraction."""
+        arrays = self.source if isinstance(self.source, list) else [self.source]
+        return all(x.dtype.kind in "iub" for x in arrays)
 
     @property
     def block_rows(self) -> int:
@@ -86,6 +93,9 @@ class Block:
     def __init__(self, owner: Numbers, values: Floats, rows: slice, strip: slice) -> None:
         self._owner, self.values, self.rows, self.strip = owner, values, rows, strip
         self.missing: Mask | None = None
+        self.has_integers = owner.are_integers
+        if self.has_integers:
+            return
         finite = np.isfinite(values)
         if np.count_nonzero(finite) < finite.size:
             self.refuse(np.isinf(values), "Replace it, with NaN if the value is unknown.")

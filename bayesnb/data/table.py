@@ -51,6 +51,9 @@ class Table(ABC):
     def _column(self, position: int) -> Any:
         """Every row of one column, as a NumPy or pandas array."""
 
+    def _columns(self, positions: list[int]) -> list[Any]:
+        return list(map(self._column, positions))
+
     @abstractmethod
     def _dtype_kinds(self, positions: list[int]) -> list[Any]:
         """The kind of each of these columns, or None where its dtype does not tell."""
@@ -144,7 +147,7 @@ class Table(ABC):
 
     def each_column(self, names: Sequence[Hashable]) -> list[Any]:
         if self._selected is None and self._is_stored(names):
-            return list(map(self._column, self.positions(names)))
+            return self._columns(self.positions(names))
         return list(map(self.column, names))
 
     def _is_stored(self, names: Sequence[Hashable]) -> bool:

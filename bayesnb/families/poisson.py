@@ -50,6 +50,8 @@ class poisson(Smoothed, Family):
 
 def _counts(block: Block) -> Floats:
     counts = block.zeroed()
+    if block.has_integers and counts.size and 0 <= counts.min() <= counts.max() <= _LARGEST_COUNT:
+        return counts
     whole = np.floor(counts)
     whole.clip(0, _LARGEST_COUNT, out=whole)
     block.refuse(whole != counts, "The Poisson family needs counts: 0, 1, 2 and so on, to 2^53.")

@@ -131,3 +131,11 @@ def test_a_value_outside_the_support_is_named_with_its_row(family, value):
         nb.naive_bayes("y ~ m + n", bad, family={"n": family})
     with pytest.raises(nb.DataError, match=r"'n' is .* in row 1234"):
         nb.naive_bayes("y ~ m + n", good, family={"n": family}).predict(bad)
+
+
+@pytest.mark.parametrize("bad", [-1, 2**60])
+@pytest.mark.parametrize("dtype", ["int64", "float64"])
+def test_poisson_refuses_what_is_no_count_in_integers_too(bad, dtype):
+    data = pd.DataFrame({"y": list("aabb"), "x": [1, 2, bad, 3]}).astype({"x": dtype})
+    with pytest.raises(nb.DataError, match=r"'x' is .* in row 2\. The Poisson family needs counts"):
+        nb.naive_bayes("y ~ x", data, family="poisson")
