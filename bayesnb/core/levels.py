@@ -99,8 +99,10 @@ class Levels:
         return levels, [levels.exact_positions(side.labels) for side in sides]
 
     def _is_ranked_like(self, other: Levels) -> bool:
-        if not other.labels or self.origin != other.origin:
-            return not other.labels
+        if not other.labels:
+            return True
+        if self.origin != other.origin:
+            return False
         return self.origin != "declared" or _in_python_order(other.labels, self.labels[0])
 
     @cached_property

@@ -21,20 +21,20 @@ from bayesnb.summaries.backlog import Backlog
 from bayesnb.summaries.base import Summary
 
 _KIND_WORDS = {"number": "numbers", "factor": "text or labels", "flag": "booleans"}
+# With fewer, a merge is too quick to be worth putting off.
 _MANY_LABELS = 1000
 
 
 def merge_later(spec: Spec, earlier: TrainingSummary, later: TrainingSummary) -> TrainingSummary:
     """As `merge_summaries`, but only `caught_up` makes its result whole."""
-    parts = [
-        Part(batch, own if isinstance(own, Backlog) or not _is_large(own) else Backlog.of(own))
-        for batch, own in earlier.parts
-    ]
-    return merge_summaries(spec, replace(earlier, parts=tuple(parts)), caught_up(later))
+    parts = tuple(Part(batch, _with_backlog(own)) for batch, own in earlier.parts)
+    return merge_summaries(spec, replace(earlier, parts=parts), caught_up(later))
 
 
-def _is_large(summary: Summary) -> bool:
-    return summary.n_labels() >= _MANY_LABELS
+def _with_backlog(summary: Summary) -> Summary:
+    if isinstance(summary, Backlog) or summary.n_labels() < _MANY_LABELS:
+        return summary
+    return Backlog.of(summary)
 
 
 def caught_up(summary: TrainingSummary) -> TrainingSummary:

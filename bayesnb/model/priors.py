@@ -46,8 +46,8 @@ def read_prior(prior: Any) -> Prior:
 
 def rule_weights(rule: str, counts: Floats, laplace: float) -> Floats:
     """Each class's prior before rescaling, which depends on its own count alone."""
-    weights = 1.0 if rule == "uniform" else counts + laplace if rule == "smoothed" else counts
-    return np.where(counts > 0, weights, 0.0)
+    weights = {"proportional": counts, "uniform": np.ones(1), "smoothed": counts + laplace}
+    return np.where(counts > 0, weights[rule], 0.0)
 
 
 def class_priors(prior: Prior, classes: Levels, counts: Floats, laplace: float) -> Floats:

@@ -100,8 +100,8 @@ def _screen(head: Head, names: Sequence[Hashable], by_formula: bool) -> dict[Has
 
 def _ordinary(head: Head, columns: Mapping[Hashable, Any]) -> list[Hashable]:
     """Short columns that `_reason` would clear, told from the coding that the fit needs anyway."""
-    names = [name for name, cells in columns.items() if len(head) == 1 and is_short_text(cells)]
-    if len(names) < 2:
+    names = [name for name, cells in columns.items() if is_short_text(cells)]
+    if len(head) > 1 or len(names) < 2:
         return []
     return [
         name

@@ -25,6 +25,7 @@ _ROOM, _LEAST_ROOM, _MOST_ROOM = 1 << 20, 1 << 12, 1 << 17
 _GATHERED = 16
 # Up to this many times its room, cutting a run of points costs more than keeping it.
 _SPARE = 4
+# Weights slow every step, so up to this share of ties wait for a merge.
 _FEW_TIES = 1 / 8
 # Posteriors stay within 0.01 in cells this many bandwidths wide.
 _WIDEST, _WIDEST_IF_FLAT = 3 / 8, 1 / 32
@@ -97,7 +98,6 @@ class Keeper(NamedTuple):
 
     def _as_one(self, runs: Sequence[Points], sd: float, room: float) -> tuple[Points, float]:
         """New values are cut far sooner before they are mixed with old, weighted ones."""
-        # Weights slow every step, so a few ties wait for the merge.
         runs, widths = [x.without_ties(_FEW_TIES) for x in runs], [0.0]
         if max(map(len, runs)) > _SPARE * room:
             narrowest = min(self._bandwidth(x, n, sd) for x in runs if (n := x.total()) > 1)

@@ -36,10 +36,8 @@ class Kernel:
 
     def log_floor(self, overall: Moments) -> Floats:
         """For each column, the least that a log density counts as."""
-        if self.shape is None:
-            return np.full(overall.count.shape[1], -inf)
         sd: Floats = np.sqrt(overall.variance(0)[0])
-        return np.log(_FLOOR / sd)
+        return np.log((0 if self.shape is None else _FLOOR) / sd)
 
     def mass_below(self, distances: Floats) -> Floats:
         grid, mass = _cumulative(self)
