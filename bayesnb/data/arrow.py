@@ -88,26 +88,26 @@ def is_arrow_text(values: Any) -> bool:
     return isinstance(values, ArrowStringArray)
 
 
-def joined_text(columns: Sequence[Any]) -> Any:
-    """Columns of Arrow text, end to end."""
-    arrow = require_pyarrow()
-    chunks = [chunk for column in columns for chunk in column.__arrow_array__().chunks]
-    return ArrowStringArray(arrow.concat_arrays(chunks))
-
-
 def labels_of(index: pd.Index) -> tuple[Any, ...]:
     """pandas takes longer to list a few Arrow strings than the rest of a small prediction takes."""
     cells: Any = index.array if isinstance(index.dtype, pd.StringDtype) else None
     return tuple(cells.__arrow_array__().to_pylist() if is_arrow_text(cells) else index.tolist())
 
 
-def arrow_codes(values: Any) -> tuple[Any, Any]:
-    """As ``pd.factorize`` of text or a dictionary, whose unused labels stay; one may be None."""
-    if not len(values):
-        return np.zeros(0, np.intp), np.zeros(0)
-    encoded = values.__arrow_array__().dictionary_encode(null_encoding="encode")
-    encoded = encoded.chunk(0) if encoded.num_chunks == 1 else encoded.combine_chunks()
-    return _codes_of(encoded), encoded.dictionary
+def arrow_codes(columns: Sequence[Any]) -> tuple[Any, list[Any]]:
+    """As ``pd.factorize`` of columns of text, end to end, or of one dictionary.
+
+    A dictionary's unused labels stay. One label may be None.
+    """
+    cells, *others = [column.__arrow_array__() for column in columns]
+    if not len(cells):
+        return np.zeros(0, np.intp), []
+    if others:
+        cells = require_pyarrow().concat_arrays([x for own in (cells, *others) for x in own.chunks])
+    encoded = cells.dictionary_encode(null_encoding="encode")
+    if not others:
+        encoded = encoded.chunk(0) if encoded.num_chunks == 1 else encoded.combine_chunks()
+    return _codes_of(encoded), encoded.dictionary.to_pylist()
 
 
 def _codes_of(dictionary: Any) -> Any:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import weakref
-from collections.abc import Hashable, Iterable, Mapping, Set
+from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from types import NoneType
 from typing import Any, Literal
@@ -162,10 +162,9 @@ def read_factor(values: Any, name: Hashable) -> Factor:
     if isinstance(values, np.ndarray) and values.dtype.kind == "b":
         return Factor(values.astype(np.int8), FLAG_LEVELS)
     try:
-        codes, distinct = _factorize(values)
+        codes, labels = factorize([values])
     except TypeError as error:
         raise DataError(f"Column {show(name)} holds cells that are not labels: {error}.") from None
-    labels = distinct.tolist()
     if not set(map(type, labels)) <= {str, int, float, NoneType}:
         labels = [x.item() if isinstance(x, np.generic) else x for x in labels]
     levels, labels = _levels_of(labels)
@@ -237,9 +236,18 @@ def plain(values: Any) -> Any:
     return values
 
 
+def factorize(columns: Sequence[Any]) -> tuple[Ints, list[Any]]:
+    """Codes and labels, in no order, of one column or of several of text, end to end.
+
+    A missing cell has the code -1, or the label None.
+    """
+    if all(map(is_arrow_text, columns)) or is_arrow_dictionary(columns[0]):
+        return arrow_codes(columns)
+    codes, labels = _factorize(np.concatenate(columns, dtype=object) if columns[1:] else columns[0])
+    return codes, labels.tolist()
+
+
 def _factorize(values: Any) -> tuple[Ints, Any]:
-    if is_arrow_text(values) or is_arrow_dictionary(values):
-        return arrow_codes(values)
     if isinstance(values, np.ndarray) and values.dtype == object and len(values) > 10_000:
         # Repeated labels are mostly the very same objects, whose addresses hash far faster.
         addresses = np.frombuffer(np.ascontiguousarray(values), dtype=np.intp)

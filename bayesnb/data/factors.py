@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
-from itertools import compress
+from itertools import chain, compress
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -11,12 +12,14 @@ import pandas as pd
 from pandas.api.types import infer_dtype
 
 from bayesnb.core import parallel
-from bayesnb.core.levels import Levels
-from bayesnb.data.arrow import is_arrow_text, joined_text
-from bayesnb.data.columns import Factor, read_factor
+from bayesnb.core.levels import Levels, in_order
+from bayesnb.data.arrow import is_arrow_text
+from bayesnb.data.columns import Factor, factorize, read_factor
 
 SHORT_ROWS = 1 << 13
-_COLUMNS_AT_ONCE, _CELLS_AT_ONCE = 64, 1 << 16
+_COLUMNS_AT_ONCE, _CELLS_AT_ONCE = 64, 1 << 17
+# Hashing a string in Arrow takes as long as so many numbers, and leaves other threads free.
+_ARROW_CELL = 8
 
 
 def is_short_text(values: Any) -> bool:
@@ -34,34 +37,35 @@ def read_factors(columns: Sequence[Any], names: Sequence[Hashable]) -> list[Fact
     """`read_factor` of each of the columns of one table."""
     found = list(columns)
     uncoded = [j for j, own in enumerate(found) if type(own) not in (pd.Categorical, Factor)]
-    if len(text := [j for j in uncoded if is_short_text(found[j])]) > 1:
-        step = min(_COLUMNS_AT_ONCE, _CELLS_AT_ONCE // len(found[0]))
-        for group in map(text.__getitem__, parallel.slices(len(text), step)):
-            for j, factor in zip(group, _read_together([found[j] for j in group]), strict=True):
-                found[j] = factor
-        uncoded = [j for j in uncoded if type(found[j]) is not Factor]
-    if not uncoded:
-        return list(map(read_factor, found, names))
-    pairs = list(zip(found, names, strict=True))
-    return parallel.run(lambda pair: read_factor(*pair), pairs, len(uncoded) * len(found[0]))
+    if uncoded:
+        n_rows, text = len(found[0]), [j for j in uncoded if is_short_text(found[j])]
+        step = min(_COLUMNS_AT_ONCE, _CELLS_AT_ONCE // max(n_rows, 1))
+        groups = [text[at] for at in parallel.slices(len(text), step)]
+        groups += [[j] for j in sorted({*uncoded} - {*text})]
+
+        def read(group: list[int]) -> list[Factor]:
+            own = [columns[j] for j in group]
+            return _read_together(own) if own[1:] else [read_factor(own[0], names[group[0]])]
+
+        work = n_rows * sum([_ARROW_CELL if is_arrow_text(found[j]) else 1 for j in uncoded])
+        for j, factor in zip(chain(*groups), chain(*parallel.run(read, groups, work)), strict=True):
+            found[j] = factor
+    return list(map(read_factor, found, names))
 
 
 def _read_together(columns: Sequence[Any]) -> list[Factor]:
-    is_arrow = all(map(is_arrow_text, columns))
-    cells = joined_text(columns) if is_arrow else np.concatenate(columns, dtype=object)
-    every = read_factor(cells, None)
-    # Each column gets a row of flags: one for the missing, then one for each label.
-    labels = every.levels.labels
-    occurs = np.zeros((len(columns), len(labels) + 1), dtype=bool)
-    keys = (
-        every.codes.reshape(len(columns), -1)
-        + np.arange(1, occurs.size + 1, len(labels) + 1)[:, None]
-    )
+    codes, met = factorize(columns)
+    places = dict(zip(met, range(1, len(met) + 1), strict=True))
+    places.pop(None, None)
+    labels = in_order(places)
+    order = np.array([places[label] for label in labels], np.intp)
+    # Each column gets a row of cells: one for the code -1, then one for each label met.
+    shape = len(columns), len(met) + 1
+    keys = codes.reshape(shape[0], -1) + np.arange(1, prod(shape) + 1, shape[1])[:, None]
+    occurs, lookup = np.zeros(shape, bool), np.zeros(shape, np.min_scalar_type(-shape[1]))
     occurs.ravel()[keys] = True
-    occurs[:, 0] = False
-    codes = (occurs.cumsum(axis=1, dtype=every.codes.dtype) - 1).take(keys)
-    found = (tuple(compress(labels, flags)) for flags in occurs[:, 1:].tolist())
-    return [
-        Factor(own, Levels(met, "text" if met else "coded"))
-        for own, met in zip(codes, found, strict=True)
-    ]
+    occurs = occurs.take(order, axis=1)
+    lookup[:, order] = occurs.cumsum(axis=1)
+    found = [tuple(compress(labels, flags)) for flags in occurs.tolist()]
+    levels = {own: Levels(own, "text" if own else "coded") for own in set(found)}
+    return list(map(Factor, (lookup - 1).take(keys), map(levels.__getitem__, found)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bayesnb.core.errors import DataError, Notes, show, show_all
 from bayesnb.data.checks.identifiers import note_free_text
-from bayesnb.data.checks.misreads import refuse_dates_as_text, refuse_numbers_as_text
+from bayesnb.data.checks.misreads import MANY_VALUES, refuse_dates_as_text, refuse_numbers_as_text
 from bayesnb.data.checks.stray_labels import (
     check_lone_classes,
     check_response_spellings,
@@ -29,13 +29,16 @@ def audit(spec: Spec, summary: TrainingSummary, notes: Notes) -> None:
         _check_families(spec, summary, notes)
     for name, levels, level_totals in summary.factors():
         # A family given for this very column says what it holds.
-        if name not in spec.options.by_name and (levels.parts or levels.origin == "text"):
+        if name in spec.options.by_name:
+            continue
+        if levels.origin == "text" and len(levels) >= MANY_VALUES:
             totals = level_totals()
             refuse_dates_as_text(name, levels, totals, by_formula)
             refuse_numbers_as_text(name, levels, totals, by_formula, notes)
             if not levels.parts:
                 note_free_text(name, levels, totals, notes, by_formula)
-            for own in levels.parts or [levels]:
+        for own in levels.parts or [levels]:
+            if own.origin == "text":
                 note_predictor_spellings(name, own, notes, by_formula)
     check_lone_classes(response, summary.classes, summary.rows, notes, by_formula)
     if summary.unlabelled:

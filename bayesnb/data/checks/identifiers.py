@@ -103,11 +103,15 @@ def _ordinary(head: Head, columns: Mapping[Hashable, Any]) -> list[Hashable]:
     names = [name for name, cells in columns.items() if is_short_text(cells)]
     if len(head) > 1 or len(names) < 2:
         return []
+    factors = head[0].factors(names)
+    filled = (np.array([x.codes[:HEAD_ROWS] for x in factors]) >= 0).sum(axis=1).tolist()
+    found: list[tuple[Hashable, Any]] = [
+        (x, y.levels.labels) for x, y in zip(names, factors, strict=True)
+    ]
     return [
         name
-        for name, factor in zip(names, head[0].factors(names), strict=True)
-        if 2 * len(factor.levels) <= np.count_nonzero(factor.codes[:HEAD_ROWS] >= 0)
-        and not any(str(label).isdigit() for label in factor.levels.labels)
+        for (name, labels), cells in zip(found, filled, strict=True)
+        if 2 * len(labels) <= cells and not any(map(str.isdigit, labels))
     ]
 
 

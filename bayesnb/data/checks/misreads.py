@@ -5,16 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable, Iterable, Sequence
 
-import numpy as np
-
 from bayesnb.core.arrays import Floats
 from bayesnb.core.errors import DataError, Notes, show, show_all
 from bayesnb.core.levels import Levels, text_of
 
-_MANY_VALUES = 10
-_MOSTLY = 0.9
+# Text with fewer values than this is not taken for numbers, dates or prose.
+MANY_VALUES = 10
+# The share of other text that may be among numbers or dates; a tenth, despite rounding.
+_SPARED = 0.1 + 1e-9
 _MARKS_LISTED = 6
-_BATCH = 128
 # Digits with any grouping and decimal marks, and a currency or percent sign.
 _NUMBER = re.compile(
     r"\s*['(]?[-+\u2212]?[$\u20ac\u00a3]?\s?[-+\u2212]?[.,]?[0-9][0-9.,'\u2019\s]*"
@@ -73,21 +72,21 @@ def _is_float(label: Hashable) -> bool:
 
 def _is_mostly(pattern: re.Pattern[str], levels: Levels, counts: Floats) -> bool:
     """Whether text has many values, and nearly all of them, or of its cells, match `pattern`."""
-    if levels.origin != "text" or len(levels) < _MANY_VALUES:
+    if levels.origin != "text" or len(levels) < MANY_VALUES:
         return False
-    # Each pair is of values, then of cells.
-    matching, other = np.zeros(2), np.zeros(2)
-    hopeless = (1 - _MOSTLY) * np.array([len(levels), counts.sum()]) * (1 + 1e-9)
-    for start in range(0, len(levels), _BATCH):
-        text = list(map(text_of, levels.labels[start : start + _BATCH]))
-        fits = np.array([bool(pattern.fullmatch(x)) for x in text])
-        tells = [not (_MISSING_MARK.fullmatch(x) or _BOUND.fullmatch(x)) for x in text]
-        for total, chosen in ((matching, fits), (other, ~fits & tells)):
-            total += chosen.sum(), counts[start : start + _BATCH][chosen].sum()
-        if (other > hopeless).all():
-            return False
-    mostly = matching >= _MOSTLY * (matching + other) * (1 - 1e-9)
-    return bool(matching[0] >= _MANY_VALUES / 2 and mostly.any())
+    values = cells = other_values = other_cells = 0.0
+    too_many_values, too_many_cells = _SPARED * len(levels), _SPARED * float(counts.sum())
+    for text, count in zip(map(text_of, levels.labels), counts.tolist(), strict=True):
+        if pattern.fullmatch(text):
+            values, cells = values + 1, cells + count
+        elif not (_MISSING_MARK.fullmatch(text) or _BOUND.fullmatch(text)):
+            other_values, other_cells = other_values + 1, other_cells + count
+            if other_values > too_many_values and other_cells > too_many_cells:
+                return False
+    return values >= MANY_VALUES / 2 and (
+        other_values <= _SPARED * (values + other_values)
+        or other_cells <= _SPARED * (cells + other_cells)
+    )
 
 
 def refuse_dates_as_text(name: Hashable, levels: Levels, counts: Floats, by_formula: bool) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache, partial
+from itertools import pairwise
 from math import pi, sqrt
 
 import numpy as np
@@ -77,16 +78,23 @@ class _Pairs:
         counts = _autocorrelation(places, mass, longest)
         counts[1:] *= 2
         lags = np.flatnonzero(counts > 1e-13 * counts[0])
-        self.n, self._squares, self._counts = n, (lags * step) ** 2, counts[lags]
+        self.n, self._squares = n, (lags * step) ** 2
+        # The counts, times each power of the squared distance up to the third.
+        self._powers = np.empty((4, len(lags)))
+        self._powers[0] = counts[lags]
+        for lower, higher in pairwise(self._powers):
+            np.multiply(lower, self._squares, out=higher)
 
-    def total(self, function: Callable[[Floats], Floats], bandwidth: float, decay: float) -> float:
-        """The sum of ``function(d) * exp(-d / decay)``, where d is a squared scaled distance.
+    def total(self, polynomial: tuple[float, ...], bandwidth: float, decay: float) -> float:
+        """The sum of a polynomial in d times ``exp(-d / decay)``; d is a squared scaled distance.
 
-        It is over ordered pairs, each point with itself too.
+        It is over ordered pairs, each point with itself too. Coefficients start with the constant.
         """
-        near = self._squares.searchsorted(_NEGLIGIBLE * decay * bandwidth**2)
-        d = self._squares[:near] / bandwidth**2
-        return float((function(d) * np.exp(d / -decay) * self._counts[:near]).sum())
+        unit = float(bandwidth) ** 2
+        near = self._squares.searchsorted(_NEGLIGIBLE * decay * unit)
+        factors = np.exp(self._squares[:near] * (-1 / (decay * unit)))
+        sums: list[float] = (self._powers[: len(polynomial), :near] @ factors).tolist()
+        return sum(x * polynomial[power] / unit**power for power, x in enumerate(sums))
 
 
 def _autocorrelation(places: Floats, mass: Floats, longest: int) -> Floats:
@@ -108,13 +116,13 @@ def _oversmoothed(n: float) -> float:
 
 def _unbiased_risk(pairs: _Pairs, h: float) -> float:
     n, itself = pairs.n, 1 - sqrt(8)
-    others = pairs.total(lambda d: 1 - sqrt(8) * np.exp(-d / 4), h, 4) - n * itself
+    others = pairs.total((1,), h, 4) - pairs.total((sqrt(8),), h, 2) - n * itself
     return (1 + others / n) / (2 * n * h * _ROOT_PI)
 
 
 def _biased_risk(pairs: _Pairs, h: float) -> float:
     n, itself = pairs.n, 12
-    others = pairs.total(lambda d: d * d - 12 * d + 12, h, 4) - n * itself
+    others = pairs.total((12, -12, 1), h, 4) - n * itself
     return (1 + others / (64 * n)) / (2 * n * h * _ROOT_PI)
 
 
@@ -139,12 +147,12 @@ def _sheather_jones(solve: bool, points: Points, n: float, sd: float) -> float:
     pairs, divisor = _Pairs(points, n, scale, pilot), n * (n - 1) * sqrt(2 * pi)
 
     def curvature(h: float) -> float:
-        return pairs.total(lambda d: (d - 6) * d + 3, h, 2) / (divisor * h**5)
+        return pairs.total((3, -6, 1), h, 2) / (divisor * h**5)
 
     def optimal(pilot: float) -> float:
         return float((2 * _ROOT_PI * n * curvature(pilot)) ** -0.2)
 
-    sixth = pairs.total(lambda d: ((d - 15) * d + 45) * d - 15, pilot, 2)
+    sixth = pairs.total((-15, 45, -15, 1), pilot, 2)
     third_roughness = -sixth / (divisor * pilot**7)
     if not solve:
         return optimal((2.394 / (n * third_roughness)) ** (1 / 7)) * scale

@@ -114,7 +114,8 @@ class Keeper(NamedTuple):
 
     def _cut(self, points: Points, bandwidth: float, room: float) -> tuple[Points, float]:
         """Fewer points, and the width of the cells that were merged."""
-        if len(points.values) <= room or not bandwidth > 0:
+        # Merged points have weights, and so take twice the space of those without.
+        if len(points) <= room * (2 if points.weights is None else 1) or not bandwidth > 0:
             return points, 0.0
         width = bandwidth / self._cells_per_bandwidth
         width *= min(count_cells(points, width) / room, 1)
