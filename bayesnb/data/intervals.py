@@ -14,15 +14,20 @@ _FEW_EDGES = 48
 
 def interval_codes(values: Floats, inner_edges: Floats, right: bool = True) -> Ints:
     """The interval of each value, -1 for NaN. Intervals are closed on the `right`, or left."""
-    if len(inner_edges) > _FEW_EDGES:
-        codes = inner_edges.searchsorted(values, "left" if right else "right")
-        codes = codes.astype(np.min_scalar_type(-len(inner_edges) - 2))
-    else:
-        # Counting the edges passed has no branch to mispredict, unlike a binary search.
-        passed = (np.less if right else np.less_equal)(inner_edges[:, None], values)
-        codes = passed.view(np.int8).sum(axis=0, dtype=np.int8)
+    codes = edges_passed(values, inner_edges, right)
     codes[np.isnan(values)] = -1
     return codes
+
+
+def edges_passed(values: Floats, edges: Floats, right: bool = True) -> Ints:
+    """How many of the rising `edges` each value is beyond; any number for NaN."""
+    if len(edges) > _FEW_EDGES:
+        found = edges.searchsorted(values, "left" if right else "right")
+        return found.astype(np.min_scalar_type(-len(edges) - 2))
+    # Counting has no branch to mispredict, unlike a binary search.
+    passed = (np.less if right else np.less_equal)(edges[:, None], values)
+    counts: Ints = np.add.reduce(passed.view(np.int8), dtype=np.int8)
+    return counts
 
 
 def interval_levels(

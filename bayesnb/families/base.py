@@ -162,6 +162,11 @@ class Scorer(NamedTuple):
     block_rows: int
     cells: int
 
+    def times(self, weight: float) -> Scorer:
+        if weight == 1:
+            return self
+        return Scorer(lambda rows: self.score(rows) * weight, self.block_rows, self.cells)
+
 
 class Parameters(NamedTuple):
     """A term's `values`, classes by `names`. If `of_levels`, those levels' probabilities."""
@@ -192,6 +197,11 @@ class Estimate(ABC):
     @abstractmethod
     def scorer(self, table: Table, notes: Notes) -> Scorer:
         """Check the columns of `table` and prepare to add up all terms, by `context.weights`."""
+
+    @staticmethod
+    def scorers(weighted: Sequence[tuple[Any, float]], table: Table, notes: Notes) -> list[Scorer]:
+        """For all of a model's estimates that share this method, which may share their reading."""
+        return [estimate.scorer(table, notes).times(weight) for estimate, weight in weighted]
 
     def evidence(self, table: Table, notes: Notes) -> Callable[[slice], Floats]:
         """For a block of rows, each term's log density: terms by classes by rows, 0 if missing.

@@ -21,7 +21,7 @@ Use = Callable[[slice, Floats], object]
 
 def each_block(model: Model, table: Table, notes: Notes, use: Use, prior: bool = True) -> None:
     """Pass `use` each block's rows and scores, classes by rows: intercept plus evidence."""
-    scorers = [_scorer(model, *batch, table, notes) for batch in model.batches]
+    scorers = _scorers(model, table, notes)
     start = (model.intercepts if prior else np.where(model.present, 0, -np.inf))[:, None]
 
     def score(rows: slice) -> None:
@@ -36,15 +36,26 @@ def each_block(model: Model, table: Table, notes: Notes, use: Use, prior: bool =
     parallel.run(score, parallel.slices(table.n_rows, size), cells)
 
 
-def _scorer(
-    model: Model, batch: Batch, estimate: Estimate, weight: float, table: Table, notes: Notes
+def _scorers(model: Model, table: Table, notes: Notes) -> list[Scorer]:
+    scorers = []
+    alike: dict[Callable[..., list[Scorer]], list[tuple[Estimate, float]]] = {}
+    with_limit = {term.name for term in model.spec.structure or () if term.limit < inf}
+    for batch, estimate, weight in model.batches:
+        if with_limit and not with_limit.isdisjoint(batch.terms):
+            scorers.append(_limited_scorer(model, batch, estimate.evidence(table, notes), table))
+        else:
+            alike.setdefault(estimate.scorers, []).append((estimate, weight))
+    for of_all, weighted in alike.items():
+        scorers += of_all(weighted, table, notes)
+    return scorers
+
+
+def _limited_scorer(
+    model: Model, batch: Batch, of_rows: Callable[[slice], Floats], table: Table
 ) -> Scorer:
-    terms = [model.terms[name] for name in batch.terms] if model.spec.structure else []
-    if all(term.limit == inf for term in terms):
-        whole = estimate.scorer(table, notes)
-        return whole if weight == 1 else whole._replace(score=lambda x: whole.score(x) * weight)
-    # A limit holds for each term apart, so the terms cannot be added up at one stroke.
-    of_rows, width = estimate.evidence(table, notes), len(terms) * len(model.classes)
+    """A limit holds for each term apart, so the terms cannot be added up at one stroke."""
+    terms = [model.terms[name] for name in batch.terms]
+    width = len(terms) * len(model.classes)
     weights, limits = np.array([(term.weight, term.limit) for term in terms]).T
 
     def score(rows: slice) -> Floats:

@@ -16,6 +16,8 @@ from bayesnb.model.model import Model
 
 # Scores this close to the best are tied with it, whatever rounding did; the first level wins.
 _TIE = 1e-12
+# Its exp is exactly 1, but skips a branch for 0 in C's exp that each row's best would mispredict.
+_NEARLY_ZERO = 2.0**-54
 
 
 def posteriors(model: Model, table: Table, notes: Notes, log: bool = False) -> Floats:
@@ -48,6 +50,7 @@ def normalize(below_best: Floats, out: Floats, log: bool = False) -> None:
         others = np.where(is_best, 0, np.exp(below_best)).sum(axis=0) + (is_best.sum(axis=0) - 1)
         np.subtract(below_best, np.log1p(others), out=out)
     else:
+        below_best += _NEARLY_ZERO
         np.exp(below_best, out=below_best)
         np.multiply(below_best, 1 / below_best.sum(axis=0), out=out)
 

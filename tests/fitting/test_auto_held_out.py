@@ -57,7 +57,7 @@ def test_the_joint_density_is_near_enough(cases):
 
 def test_a_tree():
     family = tree((Cells((0.0, 1.0)),), (Split(0, 0, 0, 1), Split(2, 0, 0, 2)))
-    assert family.descend(np.array([[0, 1, 2, 3]])).tolist() == [1, 3, 4, 0]
+    assert family.locate(np.array([[0, 1, 2, 3]])).tolist() == [1, 3, 4, 0]
     counts, one = np.array([[1, 50, 0, 3, 0], [0, 10, 0, 1, 40.0]]), np.array([[1], [0]])
     less = counts - one * (np.arange(5) == 3)
     close(

@@ -8,9 +8,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from bayesnb.core import parallel
 from bayesnb.core.arrays import Ints
 from bayesnb.data.columns import Factor
-from bayesnb.data.intervals import interval_codes, interval_levels
+from bayesnb.data.intervals import edges_passed, interval_levels
 from bayesnb.data.table import Table
 from bayesnb.families.pictures import MISSING, Side, cell_label
 
@@ -56,18 +57,21 @@ def cell_reader(
     """For a block of rows, their codes: columns by rows."""
     numeric = [j for j, own in enumerate(cells) if not own.labels]
     labelled = [j for j, own in enumerate(cells) if own.labels]
-    numbers = table.numbers([names[j] for j in numeric]) if numeric else None
+    numbers = table.numbers([names[j] for j in numeric])
     factors = table.factors([names[j] for j in labelled]) if labelled else []
     lookups = [cells[j].lookup(factor) for j, factor in zip(labelled, factors, strict=True)]
 
+    edges = [np.array(cells[j].edges) for j in numeric]
+
     def read(rows: slice) -> Ints:
-        codes = np.empty((len(cells), len(range(table.n_rows)[rows])), np.int16)
-        if numbers is not None:
-            block = numbers.read(rows)
-            for j, values in zip(numeric, block.values, strict=True):
-                codes[j] = interval_codes(values, np.array(cells[j].edges))
+        n_rows = len(range(table.n_rows)[rows])
+        codes = np.empty((len(cells), n_rows), np.int16)
+        for strip in parallel.slices(len(numeric), parallel.BLOCK_CELLS // max(n_rows, 1) or 1):
+            block = numbers.read(rows, strip)
+            for i, (j, own) in enumerate(zip(numeric[strip], edges[strip], strict=True)):
+                codes[j] = edges_passed(block.values[i], own)
                 if block.missing is not None:
-                    codes[j, codes[j] < 0] = len(cells[j].edges) + 1
+                    codes[j, block.missing[i]] = len(own) + 1
         for j, factor, lookup in zip(labelled, factors, lookups, strict=True):
             lookup.take(factor.codes[rows], out=codes[j], mode="wrap")
         return codes

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -13,17 +13,17 @@ from bayesnb.core import parallel
 from bayesnb.core.arrays import Floats, Ints
 from bayesnb.core.errors import Notes
 from bayesnb.data.table import Table
+from bayesnb.families.adaptive.cells import Cells, cell_reader
 from bayesnb.families.base import Context, Estimate, Family, Parameters, Scorer
 from bayesnb.families.pictures import Effects, Picture, Side
 from bayesnb.summaries.cell_counts import CellCounts
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.tally import count_levels
 
-Locator = Callable[[slice], Ints]
-
 # No one table speaks against a class by more than this, so that one odd row cannot set a weight.
 MOST_AGAINST = 8.0
-_BLOCK_ROWS = 1 << 14
+BLOCK_ROWS = 1 << 14
+_TERMS_AT_ONCE = 64
 
 
 @dataclass(frozen=True)
@@ -42,18 +42,23 @@ class Counted(Adaptive):
     @abstractmethod
     def n_cells(self) -> int: ...
 
+    @property
     @abstractmethod
-    def locator(self, table: Table, names: Sequence[Hashable]) -> Locator:
-        """For a block of rows, each one's cell, or `n_cells` if it is in none."""
+    def cuts(self) -> Sequence[Cells]:
+        """How each of its columns is cut."""
+
+    @abstractmethod
+    def locate(self, codes: Ints) -> Ints:
+        """Each row's cell, or `n_cells` if it is in none, from `codes`: columns by rows."""
 
     def summarize(self, table: Table, names: Sequence[Hashable], groups: Groups) -> CellCounts:
-        locate = self.locator(table, names)
+        read = cell_reader(table, names, self.cuts)
 
         def of_block(rows: slice) -> CellCounts:
-            counts = count_levels(locate(rows), self.n_cells + 1, groups[rows])
+            counts = count_levels(self.locate(read(rows)), self.n_cells + 1, groups[rows])
             return CellCounts(counts[:, :-1], counts[:, -1])
 
-        blocks = parallel.slices(table.n_rows, _BLOCK_ROWS)
+        blocks = parallel.slices(table.n_rows, BLOCK_ROWS)
         return parallel.fold(of_block, blocks, table.n_rows * len(names), CellCounts.merge)
 
     def is_sound(self, summary: CellCounts, n_classes: int, n_columns: int) -> bool:
@@ -87,23 +92,12 @@ class CellEstimate(Estimate):
         )
 
     @abstractmethod
-    def locator(self, table: Table, notes: Notes) -> Locator: ...
-
-    @abstractmethod
     def sides(self) -> list[Side]:
         """What the cells are; the last side runs fastest."""
 
     def shown(self) -> Ints | slice:
         """The cells that `sides` describes."""
         return slice(-1)
-
-    def scorer(self, table: Table, notes: Notes) -> Scorer:
-        locate = self.locator(table, notes)
-        return Scorer(
-            lambda rows: self.logs.take(locate(rows), axis=1, mode="clip"),
-            _BLOCK_ROWS,
-            table.n_rows * len(self.context.names),
-        )
 
     def evidence_by_cell(self) -> Floats:
         return self.logs[:, :-1]
@@ -126,6 +120,39 @@ class CellEstimate(Estimate):
         shape = [len(side.labels) for side in sides]
         shares = np.append(self.counts.sum(axis=0), 0)[self.shown()].reshape(shape)
         return Effects(sides, self.logs[:, self.shown()].reshape(-1, *shape), shares)
+
+
+class CountedEstimate(CellEstimate):
+    family: Counted
+
+    def scorer(self, table: Table, notes: Notes) -> Scorer:
+        return _scorer([(self, 1)], table)
+
+    @staticmethod
+    def scorers(
+        weighted: Sequence[tuple[CountedEstimate, float]], table: Table, notes: Notes
+    ) -> list[Scorer]:
+        return [_scorer(weighted[x], table) for x in parallel.slices(len(weighted), _TERMS_AT_ONCE)]
+
+
+def _scorer(weighted: Sequence[tuple[CountedEstimate, float]], table: Table) -> Scorer:
+    """The columns are read together, and once for all the terms that cut them alike."""
+    places: dict[tuple[Hashable, Cells], int] = {}
+    terms = []
+    for estimate, weight in weighted:
+        columns = zip(estimate.context.names, estimate.family.cuts, strict=True)
+        own = [places.setdefault(column, len(places)) for column in columns]
+        terms.append((own, estimate.family.locate, estimate.logs * weight))
+    read = cell_reader(table, [name for name, _ in places], [cells for _, cells in places])
+
+    def score(rows: slice) -> Floats:
+        codes = read(rows)
+        total = np.zeros((len(weighted[0][0].logs), codes.shape[1]))
+        for own, locate, logs in terms:
+            total += logs.take(locate(codes.take(own, axis=0)), axis=1, mode="clip")
+        return total
+
+    return Scorer(score, BLOCK_ROWS, table.n_rows * sum(len(own) for own, _, _ in terms))
 
 
 def _index(side: Side) -> pd.Index:

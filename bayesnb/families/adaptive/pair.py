@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from bayesnb.core.arrays import Floats, Ints
-from bayesnb.core.errors import Notes
-from bayesnb.data.table import Table
-from bayesnb.families.adaptive.cells import Cells, cell_reader
-from bayesnb.families.adaptive.counted import CellEstimate, Counted, Locator, bounded, class_shares
+from bayesnb.families.adaptive.cells import Cells
+from bayesnb.families.adaptive.counted import (
+    CellEstimate,
+    Counted,
+    CountedEstimate,
+    bounded,
+    class_shares,
+)
 from bayesnb.families.base import Context
 from bayesnb.families.pictures import Side
 from bayesnb.summaries.cell_counts import CellCounts
@@ -31,13 +35,14 @@ class pair(Counted):
     def n_cells(self) -> int:
         return self.first.size * self.second.size
 
-    def crossed(self, first: Ints, second: Ints) -> Ints:
+    @property
+    def cuts(self) -> Sequence[Cells]:
+        return self.first, self.second
+
+    def locate(self, codes: Ints | Sequence[Ints]) -> Ints:
+        first, second = codes
         known = (first < self.first.size) & (second < self.second.size)
         return np.where(known, first * self.second.size + second, self.n_cells)
-
-    def locator(self, table: Table, names: Sequence[Hashable]) -> Locator:
-        read = cell_reader(table, names, [self.first, self.second])
-        return lambda rows: self.crossed(*read(rows))
 
     def from_margins(self, counts: Floats, removed: Floats | float) -> tuple[Floats, Floats]:
         """Each class's probability in each cell were the two independent within classes.
@@ -61,14 +66,13 @@ class pair(Counted):
         return _PairEstimate(self, summary.counts[context.present] / self.unit, context)
 
 
-class _PairEstimate(CellEstimate):
+class _PairEstimate(CountedEstimate):
+    family: pair
+
     def __init__(self, family: pair, counts: Floats, context: Context) -> None:
         self.family = family
         excess = family.excess(counts, family.from_margins(counts, 0)[1])
         super().__init__(context, counts, bounded(excess))
-
-    def locator(self, table: Table, notes: Notes) -> Locator:
-        return self.family.locator(table, self.context.names)
 
     def sides(self) -> list[Side]:
         first, second = self.context.names

@@ -11,17 +11,18 @@ import numpy as np
 from bayesnb.core.arrays import Floats, Ints, where
 from bayesnb.core.errors import Notes, show
 from bayesnb.data.table import Table
-from bayesnb.families.adaptive.cells import Cells, cell_reader
+from bayesnb.families.adaptive.cells import Cells
 from bayesnb.families.adaptive.counted import (
+    BLOCK_ROWS,
     Adaptive,
     CellEstimate,
     Counted,
-    Locator,
+    CountedEstimate,
     bounded,
     class_shares,
 )
 from bayesnb.families.adaptive.smoothing import Piece, line, presence, shrunken
-from bayesnb.families.base import Context
+from bayesnb.families.base import Context, Estimate, Scorer
 from bayesnb.families.matching import matched_codes
 from bayesnb.families.pictures import MISSING, Side, cell_label
 from bayesnb.families.repairs import NO_EVIDENCE
@@ -70,9 +71,12 @@ class curve(Counted):
     def n_cells(self) -> int:
         return self.cells.size
 
-    def locator(self, table: Table, names: Sequence[Hashable]) -> Locator:
-        read = cell_reader(table, names, [self.cells])
-        return lambda rows: read(rows)[0]
+    @property
+    def cuts(self) -> Sequence[Cells]:
+        return (self.cells,)
+
+    def locate(self, codes: Ints) -> Ints:
+        return codes.ravel()
 
     def estimate(self, summary: CellCounts, context: Context) -> CellEstimate:
         return _CurveEstimate(self, summary, context, np.array(self.centres))
@@ -132,11 +136,8 @@ class _ShapeEstimate(CellEstimate):
         return slice(-1 if self.uses_missing else -2)
 
 
-class _CurveEstimate(_ShapeEstimate):
+class _CurveEstimate(_ShapeEstimate, CountedEstimate):
     family: curve
-
-    def locator(self, table: Table, notes: Notes) -> Locator:
-        return self.family.locator(table, self.context.names)
 
     def sides(self) -> list[Side]:
         cells = Cells(self.family.cells.edges, missing=self.uses_missing)
@@ -144,17 +145,25 @@ class _CurveEstimate(_ShapeEstimate):
 
 
 class _LevelsEstimate(_ShapeEstimate):
-    def locator(self, table: Table, notes: Notes) -> Locator:
+    def scorer(self, table: Table, notes: Notes) -> Scorer:
         known = self.summary.factors()[0]
         (factor,) = table.factors(self.context.names)
         codes = matched_codes(factor, self.context.names[0], known, self.unseen, notes)
 
-        def locate(rows: slice) -> Ints:
-            # A level that is new says nothing, even where a missing one says much.
-            nowhere = len(known) + (factor.codes[rows] >= 0)
-            return np.where(codes[rows] < 0, nowhere, codes[rows])
+        def score(rows: slice) -> Floats:
+            # The last cell, -1, is for new levels and says nothing; -2 is for the missing.
+            cells = np.subtract(codes[rows], factor.codes[rows] < 0, dtype=np.intp)
+            return self.logs.take(cells, axis=1)
 
-        return locate
+        return Scorer(score, BLOCK_ROWS, table.n_rows)
+
+    @staticmethod
+    def scorers(
+        weighted: Sequence[tuple[_LevelsEstimate, float]], table: Table, notes: Notes
+    ) -> list[Scorer]:
+        # Text is coded sooner all at once, and the table keeps the codes.
+        table.factors([estimate.context.names[0] for estimate, _ in weighted])
+        return Estimate.scorers(weighted, table, notes)
 
     def sides(self) -> list[Side]:
         known = self.summary.factors()[0]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -10,10 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesnb.core.arrays import Floats, Ints, Mask
-from bayesnb.core.errors import Notes
-from bayesnb.data.table import Table
-from bayesnb.families.adaptive.cells import Cells, cell_reader
-from bayesnb.families.adaptive.counted import CellEstimate, Counted, Locator, bounded, class_shares
+from bayesnb.families.adaptive.cells import Cells
+from bayesnb.families.adaptive.counted import (
+    CellEstimate,
+    Counted,
+    CountedEstimate,
+    bounded,
+    class_shares,
+)
 from bayesnb.families.base import Context
 from bayesnb.families.pictures import Side
 from bayesnb.summaries.cell_counts import CellCounts
@@ -53,6 +57,10 @@ class tree(Counted):
     def n_cells(self) -> int:
         return 2 * len(self.splits) + 1
 
+    @property
+    def cuts(self) -> Sequence[Cells]:
+        return self.cells
+
     def is_sound(self, summary: CellCounts, n_classes: int, n_columns: int) -> bool:
         grows = all(x.node <= 2 * i and x.column < n_columns for i, x in enumerate(self.splits))
         fits = grows and len(self.cells) == n_columns and len(self.splits) > 0
@@ -75,7 +83,7 @@ class tree(Counted):
         steps = np.count_nonzero(upwards, axis=0) - np.arange(1, len(upwards))[:, None]
         return _Layout(asked, moves, np.where(steps < 0, -1, np.array(upwards)[steps, every]))
 
-    def descend(self, codes: Ints) -> Ints:
+    def locate(self, codes: Ints) -> Ints:
         """The node where each row ends, from `codes`, columns by rows."""
         columns, moves, paths = self._layout
         rows, starts = np.arange(codes.shape[1]), columns * codes.shape[1]
@@ -83,10 +91,6 @@ class tree(Counted):
         for _ in paths[1:]:
             nodes = moves.take(nodes * moves.shape[1] + codes.take(starts.take(nodes) + rows))
         return nodes
-
-    def locator(self, table: Table, names: Sequence[Hashable]) -> Locator:
-        read = cell_reader(table, names, self.cells)
-        return lambda rows: self.descend(read(rows))
 
     def evidence(self, counts: Floats, nodes: Ints, removed: Floats | float) -> Floats:
         """Classes by `nodes`, each without the weight `removed` from those classes."""
@@ -105,13 +109,12 @@ class tree(Counted):
         return _TreeEstimate(self, summary.counts[context.present] / self.unit, context)
 
 
-class _TreeEstimate(CellEstimate):
+class _TreeEstimate(CountedEstimate):
+    family: tree
+
     def __init__(self, family: tree, counts: Floats, context: Context) -> None:
         self.family = family
         super().__init__(context, counts, family.evidence(counts, np.arange(family.n_cells), 0))
-
-    def locator(self, table: Table, notes: Notes) -> Locator:
-        return self.family.locator(table, self.context.names)
 
     def shown(self) -> Ints:
         """The nodes where rows end, the fullest first."""

@@ -89,7 +89,7 @@ class PairSearch:
     def _candidate(self, i: int, j: int) -> Candidate:
         cases, first, second = self._cases, self._coarse[i], self._coarse[j]
         family = pair(first.cells, second.cells, 1.0, unit=cases.unit)
-        cells = family.crossed(first.codes, second.codes)
+        cells = family.locate([first.codes, second.codes])
         counts = cases.count(cells, family.n_cells + 1)
         counts, removed = counts[:, :-1], cases.removed(cells, counts)[:, :-1]
         own, other = family.from_margins(counts, removed)

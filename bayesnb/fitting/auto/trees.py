@@ -84,7 +84,7 @@ class TreeSearch:
             if not (splits := self._grown(rows, np.ascontiguousarray(values.T), pool.noise)):
                 return None
             family = tree(tuple(self._cells), splits, unit=cases.unit)
-            nodes, rows = family.descend(self._codes), np.flatnonzero(held)
+            nodes, rows = family.locate(self._codes), np.flatnonzero(held)
             removed: Any = cases.indicators[:, rows] * cases.own[rows]
             logs = family.evidence(cases.count(nodes, family.n_cells), nodes[rows], removed)
             return family, rows, held[rows] * logs
