@@ -25,16 +25,24 @@ class Head(list[Table]):
         super().__init__(tables)
         self._is_all = is_all
 
-    def pieces(self, name: Hashable, rows: int) -> list[Any]:
-        """The first `rows` cells of a column. A piece that lacks it is refused later, by name."""
+    def first(self, rows: int) -> list[tuple[Table, int]]:
+        """The pieces that hold the first `rows`, each with how many were still wanted of it."""
         found = []
         for table in self:
-            if rows > 0 and (table is self[0] or name in table.names):
-                found.append(table.column(name)[:rows])
+            if rows > 0:
+                found.append((table, rows))
             rows -= table.n_rows
         if rows > 0 and not self._is_all:
             raise TooFewRows
         return found
+
+    def pieces(self, name: Hashable, rows: int) -> list[Any]:
+        """The first `rows` cells of a column. A piece that lacks it is refused later, by name."""
+        return [
+            table.column(name)[:wanted]
+            for table, wanted in self.first(rows)
+            if table is self[0] or name in table.names
+        ]
 
     def column(self, name: Hashable, rows: int) -> Any:
         pieces = self.pieces(name, rows)

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bayesnb.core import parallel
-from bayesnb.core.arrays import Floats, Ints
+from bayesnb.core.arrays import Floats, Ints, starts_of
 from bayesnb.core.errors import Notes
 from bayesnb.data.table import Table
 from bayesnb.families.base import Estimate, Scorer
@@ -83,7 +83,13 @@ class CellLookup(Estimate):
         return Scorer(score, max(256, 2 * parallel.BLOCK_CELLS // width), table.n_rows * len(codes))
 
     def evidence(self, table: Table, notes: Notes) -> Callable[[slice], Floats]:
-        pairs = list(zip(self._logs, self.codes(table, notes), strict=True))
-        return lambda rows: np.array(
-            [logs.T.take(codes[rows].astype(np.intp) + 1, axis=1) for logs, codes in pairs]
-        )
+        codes, logs = self.codes(table, notes), np.concatenate(self._logs).T.copy()
+        firsts = starts_of(np.array(list(map(len, self._logs))))[:-1, None] + 1
+
+        def of_rows(rows: slice) -> Floats:
+            cells = np.array([own[rows] for own in codes], np.intp)
+            cells += firsts
+            found: Floats = logs.take(cells, axis=1)
+            return found.swapaxes(0, 1)
+
+        return of_rows

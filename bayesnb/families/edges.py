@@ -127,21 +127,22 @@ def mdl_edges(by_class: Sequence[Points]) -> list[float]:
     values, masses = every.values[order], every.masses()[order]
     codes = np.arange(len(classes)).repeat(list(map(len, classes)))[order]
     within_class = np.concatenate([points.masses().cumsum() for points in classes])[order]
-    edges, pending = [], [(0, len(values), np.zeros(len(classes)))]
+    is_gap, count = values[1:] > values[:-1], len(classes)
+    edges, pending = [], [(0, len(values), np.zeros(count), np.bincount(codes, masses))]
     while pending:
-        start, stop, before = pending.pop()
-        span = slice(start, stop)
-        own, weights = codes[span], masses[span]
-        totals = np.bincount(own, weights, len(classes))
-        candidates = np.flatnonzero(values[span][1:] > values[span][:-1])
+        start, stop, before, totals = pending.pop()
+        (candidates,) = is_gap[start : stop - 1].nonzero()
         if not len(candidates) or np.count_nonzero(totals) < 2:
             continue
-        costs = _split_entropies(within_class[span] - before[own], totals[own], weights)[candidates]
-        at = 1 + int(candidates[np.argmax(costs <= costs.min() + 1e-10 * totals.sum())])
-        left, right = (np.bincount(own[x], weights[x], len(classes)) for x in np.s_[:at, at:])
+        own, weights = codes[start:stop], masses[start:stop]
+        so_far = within_class[start:stop] - before.take(own)
+        costs = _split_entropies(so_far, totals.take(own), weights, candidates)
+        at = 1 + int(candidates[(costs <= costs.min() + 1e-10 * totals.sum()).argmax()])
+        left, right = (np.bincount(own[x], weights[x], count) for x in np.s_[:at, at:])
         if _pays(left, right):
-            edges.append(float(_between(values[start + at - 1], values[start + at])))
-            pending += [(start, start + at, before), (start + at, stop, before + left)]
+            at += start
+            edges.append(float(_between(values[at - 1], values[at])))
+            pending += [(start, at, before, left), (at, stop, before + left, right)]
     return sorted(edges)
 
 
@@ -152,15 +153,16 @@ def x_log_x(x: Floats) -> Floats:
     return logs
 
 
-def _split_entropies(so_far: Floats, totals: Floats, weights: Floats) -> Floats:
-    """Rows times entropy, less a constant, of a cut after each point.
+def _split_entropies(so_far: Floats, totals: Floats, weights: Floats, cuts: Ints) -> Floats:
+    """Rows times entropy, less a constant, of a cut after each of the points at `cuts`.
 
     `so_far` and `totals` are of each point's own class, the only one that passing it changes.
     """
-    changes = x_log_x(so_far) - x_log_x(so_far - weights)
-    changes += x_log_x(totals - so_far) - x_log_x(totals - so_far + weights)
-    left = weights.cumsum()
-    costs: Floats = x_log_x(left) + x_log_x(left[-1] - left) - changes.cumsum()
+    rest, left = totals - so_far, weights.cumsum()
+    terms = x_log_x(np.array([so_far, rest, so_far - weights, rest + weights]))
+    changes = (terms[0] - terms[2]) + (terms[1] - terms[3])
+    sides = x_log_x(np.array([below := left.take(cuts), left[-1] - below]))
+    costs: Floats = sides[0] + sides[1] - changes.cumsum().take(cuts)
     return costs
 
 

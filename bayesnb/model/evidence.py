@@ -100,21 +100,23 @@ def each_block_by_term(model: Model, table: Table, notes: Notes, use: Use) -> No
 
 
 def contributions(model: Model, table: Table, notes: Notes) -> Floats:
-    """The intercept, then each term's weighted evidence: those by classes by rows."""
-    result = np.empty((1 + len(model.terms), len(model.classes), table.n_rows))
-    result[0] = model.intercepts[:, None]
+    """Classes by rows by parts: the intercept, then each term's weighted evidence."""
+    result = np.empty((len(model.classes), table.n_rows, 1 + len(model.terms)))
     weights, limits = np.array([(x.weight, x.limit) for x in model.terms.values()]).reshape(-1, 2).T
+    has_limits = np.isfinite(limits).any()
 
     def fill(rows: slice, evidence: Floats) -> None:
-        result[1:, :, rows] = limited(evidence, limits, model.present) * weights[:, None, None]
+        evidence = limited(evidence, limits, model.present) if has_limits else evidence
+        result[:, rows, 0] = model.intercepts[:, None]
+        np.multiply(evidence.transpose(1, 2, 0), weights, out=result[:, rows, 1:])
 
     each_block_by_term(model, table, notes, fill)
     return result
 
 
 def refuse_far_row(model: Model, table: Table, row: int) -> NoReturn:
-    sizes = np.abs(contributions(model, table.take(np.array([row])), Notes())[1:])
-    worst = list(model.terms)[int(np.nan_to_num(sizes, nan=np.inf).max(axis=(1, 2)).argmax())]
+    sizes = np.abs(contributions(model, table.take(np.array([row])), Notes())[:, 0, 1:])
+    worst = list(model.terms)[int(np.nan_to_num(sizes, nan=np.inf).max(axis=0).argmax())]
     raise DataError(
         f"Predictor {show(worst)} in row {show(table.row_label(row))} lies so far from the "
         "training data that even its log density overflows. Is it a code for missing?"

@@ -30,8 +30,8 @@ class Parts(NamedTuple):
         for positions, labels in [(self.rows, rows.to_flat_index()), *self.labels.values()]:
             numbered, distinct = labels.factorize()
             levels.append(pd.Index(distinct, tupleize_cols=False))
-            codes.append(numbered.take(positions))
-        return pd.MultiIndex(levels, codes, names=["row", *self.labels])
+            codes.append(positions if len(distinct) == len(labels) else numbered.take(positions))
+        return pd.MultiIndex(levels, codes, names=["row", *self.labels], verify_integrity=False)
 
 
 class _Share(NamedTuple):
@@ -46,11 +46,16 @@ class _Share(NamedTuple):
 def by_term(model: Model, table: Table, notes: Notes) -> Parts:
     _check_size(model, table.n_rows * len(model.terms))
     values = evidence.contributions(model, table, notes)
-    _refuse_far_rows(model, table, values.sum(axis=0))
-    rows, terms = np.divmod(np.arange(table.n_rows * len(values)), len(values))
+    _refuse_far_rows(model, table, np.einsum("krt->kr", values))
     names = pd.Index(["(prior)", *model.terms], tupleize_cols=False)
-    by_class = values.transpose(1, 2, 0).reshape(len(model.classes), -1)
-    return Parts(by_class, rows, {"term": (terms, names)})
+    rows = _positions(table.n_rows).repeat(len(names))
+    terms = np.tile(_positions(len(names)), table.n_rows)
+    return Parts(values.reshape(len(values), -1), rows, {"term": (terms, names)})
+
+
+def _positions(count: int) -> Ints:
+    """In the smallest type, which is what a MultiIndex keeps."""
+    return np.arange(count, dtype=np.min_scalar_type(-count - 1))
 
 
 def in_detail(model: Model, table: Table, notes: Notes) -> Parts:

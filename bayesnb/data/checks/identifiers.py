@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from functools import lru_cache, partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -91,26 +92,31 @@ def _screen(head: Head, names: Sequence[Hashable], by_formula: bool) -> dict[Has
         return {}
     factors = [x for x in names if x in text]
     columns = zip(factors, head[0].each_column(factors), strict=True)
-    undeclared = {name: cells for name, cells in columns if not is_declared(cells)}
-    doubtful = undeclared.keys() - _ordinary(head, undeclared)
+    undeclared = [name for name, cells in columns if not is_declared(cells)]
+    doubtful = set(undeclared).difference(_ordinary(head, undeclared))
     suspects = (x for x in names if x in doubtful or (isinstance(x, str) and _is_suspect(x)))
     reasons = ((name, _reason(head, name, name in text, by_formula)) for name in suspects)
     return {name: reason for name, reason in reasons if reason}
 
 
-def _ordinary(head: Head, columns: Mapping[Hashable, Any]) -> list[Hashable]:
+def _ordinary(head: Head, names: list[Hashable]) -> list[Hashable]:
     """Short columns that `_reason` would clear, told from the coding that the fit needs anyway."""
-    names = [name for name, cells in columns.items() if is_short_text(cells)]
-    if len(head) > 1 or len(names) < 2:
+    pieces = head.first(HEAD_ROWS) if names[1:] else []
+    if any(table.names != head[0].names for table, _ in pieces):
         return []
-    factors = head[0].factors(names)
-    filled = (np.array([x.codes[:HEAD_ROWS] for x in factors]) >= 0).sum(axis=1).tolist()
-    found: list[tuple[Hashable, Any]] = [
-        (x, y.levels.labels) for x, y in zip(names, factors, strict=True)
-    ]
+    for table, _ in pieces:
+        names = list(compress(names, map(is_short_text, table.each_column(names))))
+    if len(names) < 2:
+        return []
+    filled, met = np.zeros(len(names), np.intp), [set[Any]() for _ in names]
+    for table, rows in pieces:
+        factors = table.factors(names)
+        filled += (np.array([x.codes[:rows] for x in factors]) >= 0).sum(axis=1)
+        for labels, factor in zip(met, factors, strict=True):
+            labels.update(factor.levels.labels)
     return [
         name
-        for (name, labels), cells in zip(found, filled, strict=True)
+        for name, labels, cells in zip(names, met, filled.tolist(), strict=True)
         if 2 * len(labels) <= cells and not any(map(str.isdigit, labels))
     ]
 
