@@ -37,15 +37,18 @@ def arrow_column(cells: Any, declared: bool = False) -> Any:
     arrow = require_pyarrow()
     types, ordered = arrow.types, False
     if is_polars(cells):
-        if cells.dtype.is_nested() or type(cells.dtype).__name__ in _POLARS_ONLY:
+        name = type(dtype := cells.dtype).__name__
+        if dtype.is_nested() or name in _POLARS_ONLY:
             return np.fromiter(cells.to_list(), object, len(cells))
-        ordered, cells = type(cells.dtype).__name__ == "Enum", cells.to_arrow()
+        ordered, cells = name == "Enum", cells.to_arrow()
     if not isinstance(cells, arrow.ChunkedArray):
         cells = arrow.chunked_array([cells])
     kind = cells.type
     if types.is_dictionary(kind):
         return _dictionary(cells, declared, ordered or kind.ordered)
-    if types.is_string(kind) or types.is_large_string(kind) or types.is_string_view(kind):
+    if types.is_large_string(kind):
+        return ArrowStringArray(cells)
+    if types.is_string(kind) or types.is_string_view(kind):
         return ArrowStringArray(cells.cast(arrow.large_string()))
     if types.is_null(kind):
         return np.full(len(cells), np.nan)
@@ -63,21 +66,24 @@ def _dictionary(cells: Any, declared: bool, ordered: bool) -> Any:
     """A Categorical if the labels' order means something; else one dictionary with no null."""
     arrow = require_pyarrow()
     places: dict[Any, int] = {}
-    pieces, last = [np.zeros(0, np.int32)], None
+    pieces, last = [], None
     for chunk in cells.chunks:
         if last is None or not chunk.dictionary.equals(last):
             last = chunk.dictionary
             own = [
-                -1 if x is None or x != x else places.setdefault(x, len(places))
+                None if x is None or x != x else places.setdefault(x, len(places))
                 for x in last.to_pylist()
             ]
-            lookup = np.array([*own, -1], np.int32)
-        pieces.append(lookup.take(_codes_of(chunk)))
-    codes = np.concatenate(pieces)
+            moves = None if own == list(range(len(own))) else arrow.array(own, "int32")
+        pieces.append(chunk.indices if moves is None else moves.take(chunk.indices))
+    codes = arrow.concat_arrays(
+        [x.cast(arrow.int32(), safe=False) for x in pieces] or [arrow.nulls(0, arrow.int32())]
+    )
     if declared or ordered:
-        return pd.Categorical.from_codes(codes, pd.Index(list(places)), ordered)
+        kind = pd.CategoricalDtype(pd.Index(list(places)), ordered)
+        return pd.Categorical.from_codes(_codes_of(codes), dtype=kind, validate=False)
     labels = arrow.array(list(places), None if places else arrow.string())
-    return ArrowExtensionArray(arrow.DictionaryArray.from_arrays(codes, labels, mask=codes < 0))
+    return ArrowExtensionArray(arrow.DictionaryArray.from_arrays(codes, labels, safe=False))
 
 
 def is_arrow_dictionary(values: Any) -> bool:
@@ -107,10 +113,14 @@ def arrow_codes(columns: Sequence[Any]) -> tuple[Any, list[Any]]:
     encoded = cells.dictionary_encode(null_encoding="encode")
     if not others:
         encoded = encoded.chunk(0) if encoded.num_chunks == 1 else encoded.combine_chunks()
-    return _codes_of(encoded), encoded.dictionary.to_pylist()
+    return _codes_of(encoded.indices), encoded.dictionary.to_pylist()
 
 
-def _codes_of(dictionary: Any) -> Any:
-    codes = dictionary.indices
-    codes = codes.cast("int32").fill_null(-1) if codes.null_count else codes
-    return codes.to_numpy().astype(np.int32, copy=False)
+def _codes_of(indices: Any) -> Any:
+    """Arrow's int32 with -1 for null. Its own `fill_null` takes several times as long."""
+    if not indices.null_count:
+        return indices.to_numpy()
+    bits, cells = indices.buffers()
+    stop = indices.offset + len(indices)
+    is_valid = np.unpackbits(np.frombuffer(bits, np.uint8), count=stop, bitorder="little")
+    return (np.frombuffer(cells, np.int32, stop) | (is_valid.view(np.int8) - 1))[indices.offset :]

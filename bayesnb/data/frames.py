@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from bayesnb.core import parallel
 from bayesnb.data.arrow import arrow_column, is_polars, labels_of, require_pyarrow
 from bayesnb.data.columns import Kind, dtype_kind, plain, unwrapped
 from bayesnb.data.matrices import sparse_matrix
@@ -93,7 +94,10 @@ class ArrowTable(_ColumnTable):
         super().__init__(tuple(names), index, not index.equals(pd.RangeIndex(len(index))))
 
     def _convert(self, positions: list[int]) -> list[Any]:
-        return [arrow_column(self._cells[j], self.names[j] in self._declared) for j in positions]
+        def convert(j: int) -> Any:
+            return arrow_column(self._cells[j], self.names[j] in self._declared)
+
+        return parallel.run(convert, positions, len(positions) * len(self._index))
 
     def to_frame(self) -> pd.DataFrame:
         columns = {j: self._column(j) for j in self._in_order}
