@@ -13,8 +13,9 @@ from bayesnb.core.errors import Notes
 from bayesnb.core.types import Column, Data, FormulaOrX, Frame, NaAction, PriorLike, Subset, Weights
 from bayesnb.data.sources import Source
 from bayesnb.families.joint import joint
+from bayesnb.fitting.dealing import FOLDS
 from bayesnb.fitting.options import either, naming_our_spellings
-from bayesnb.fitting.regularization import FOLDS, GAMMAS, LAMBDAS, choose
+from bayesnb.fitting.regularization import GAMMAS, LAMBDAS, choose
 from bayesnb.fitting.sample import bounded_sample
 from bayesnb.fitting.train import train
 from bayesnb.model.model import Model

@@ -5,11 +5,11 @@ from __future__ import annotations
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from bayesnb.core import parallel
 from bayesnb.core.arrays import Floats, Ints
 from bayesnb.data.sources import Rows, Source, naming
+from bayesnb.fitting.dealing import FOLDS, dealt
 from bayesnb.fitting.fold_evidence import fold_evidence
 from bayesnb.fitting.sample import bounded_sample
 from bayesnb.fitting.term_weights import Evidence, fit_term_weights
@@ -19,7 +19,6 @@ from bayesnb.summaries.groups import Groups
 _SAMPLE_ROWS = 60_000
 # Terms times classes times rows of evidence that are held at once.
 _EVIDENCE_CELLS = 1 << 25
-_FOLDS = 10
 # A density's tails are its least believable part, so in log units it counts no more than this
 # against a class, for each of its columns. A table's cells are counts, and need no limit.
 _LIMIT = 5.0
@@ -71,31 +70,13 @@ def _above_chance(evidence: Evidence, groups: Groups, prior: Floats) -> Floats:
 
 def _held_out_evidence(spec: Spec, rows: Rows, limits: Floats) -> tuple[Evidence, Groups]:
     """Terms by classes by rows, each from a model of the other folds; and those rows' classes."""
-    n_classes, in_fold = len(rows.labels.levels), _dealt(rows)
-    most = max(_EVIDENCE_CELLS // (len(limits) * n_classes * _FOLDS), 10)
+    n_classes, in_fold = len(rows.labels.levels), dealt(rows)
+    most = max(_EVIDENCE_CELLS // (len(limits) * n_classes * FOLDS), 10)
     scored = [_at_most(np.flatnonzero(weights > 0), most) for weights in in_fold]
     with naming("a fold that calibrate=True holds out"):
         evidence = fold_evidence(spec, rows, in_fold, scored, limits)
     weights = np.concatenate([x[own] for x, own in zip(in_fold, scored, strict=True)])
     return evidence, Groups(rows.labels.codes[np.concatenate(scored)], weights, n_classes)
-
-
-def _dealt(rows: Rows) -> Floats:
-    """Each row's weight in each fold. Classes are dealt evenly, and whole weights case by case."""
-    # Classes take their turn as they first occur, so that their labels and order do not matter.
-    turns, weights = pd.factorize(rows.labels.codes)[0].astype(np.int16), rows.weights
-    order = turns.argsort(kind="stable")
-    by_case = weights is not None and not (weights % 1).any() and weights.sum() < 2**53
-    cases = weights[order] if weights is not None and by_case else np.ones(len(order))
-    rounds, dealt = np.divmod(np.append(0.0, cases.cumsum()).astype(np.int64), _FOLDS)
-    # Each round starts at another fold, lest folds fall in step with a design that repeats.
-    starts = np.random.default_rng(0).integers(_FOLDS, size=4093)[rounds % 4093]
-    places = (np.arange(_FOLDS, dtype=np.int8)[:, None] + starts.astype(np.int8)) % _FOLDS
-    shares = np.diff((places < dealt.astype(np.int8)).view(np.int8)) + np.diff(rounds).astype(float)
-    back = np.empty_like(order)
-    back[order] = np.arange(len(order))
-    in_fold: Floats = shares.take(back, axis=1)
-    return in_fold if weights is None or by_case else in_fold * weights
 
 
 def _at_most(positions: Ints, count: int) -> Ints:

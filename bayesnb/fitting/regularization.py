@@ -8,19 +8,19 @@ from functools import reduce
 import numpy as np
 
 from bayesnb.core import parallel
-from bayesnb.core.arrays import Floats, Ints
+from bayesnb.core.arrays import Floats
 from bayesnb.core.errors import DataError, Notes
 from bayesnb.data.sources import Rows
 from bayesnb.families.joint_coding import Coding
 from bayesnb.families.joint_covariance import SINGULAR, covariances
 from bayesnb.families.joint_estimate import JointEstimate
+from bayesnb.fitting.dealing import dealt
 from bayesnb.summaries.groups import Groups
 from bayesnb.summaries.scatter import Scatter
 
 # The ridge is in proportion to the mean variance, so columns in unlike units need a tiny gamma.
 GAMMAS = (1, 0.9, 0.7, 0.5, 0.3, 0.2, 0.1, 0.03, 0.01, 3e-3, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 0)
 LAMBDAS = (1, 0.9, 0.7, 0.5, 0.3, 0.1, 0.03, 0)
-FOLDS = 10
 # More held-out rows than this in a fold would not change the choice.
 _SCORED_ROWS = 1000
 
@@ -32,13 +32,8 @@ def choose(
     gammas: Sequence[float],
     lambdas: Sequence[float],
 ) -> tuple[float, float]:
-    """The pair with the least held-out Brier score; the first of equals. `estimate` is of `rows`.
-
-    Each class's rows are dealt to the folds in turn, so nothing is random.
-    """
-    groups = Groups(rows.labels.codes, rows.weights, len(priors))
-    folds = np.empty(len(groups.codes), np.intp)
-    folds[np.argsort(groups.codes, kind="stable")] = np.arange(len(folds)) % FOLDS
+    """The first pair with the least held-out Brier score. `estimate` is of `rows`."""
+    groups, in_fold = Groups(rows.labels.codes, rows.weights, len(priors)), dealt(rows)
     losses = []
     for own in filter(None, ([x for x in gammas if x], [x for x in gammas if not x])):
         coding = Coding(estimate.scatter, estimate.context, letter=own[0] > 0)
@@ -49,7 +44,7 @@ def choose(
             values = values[values.any(axis=1)]
             values /= np.abs(values).max(axis=1, keepdims=True)
         with np.errstate(all="ignore"):
-            losses.append(_losses(values, groups, folds, priors, np.array(own), lambdas))
+            losses.append(_losses(values, groups, in_fold, priors, np.array(own), lambdas))
     loss = np.hstack(losses).round(9)
     if np.isnan(loss).all():
         raise DataError(
@@ -63,23 +58,31 @@ def choose(
 def _losses(
     values: Floats,
     groups: Groups,
-    folds: Ints,
+    in_fold: Floats,
     priors: Floats,
     gammas: Floats,
     lambdas: Sequence[float],
 ) -> Floats:
     """Brier scores, lambdas by gammas, with the classes weighted by their priors."""
     n_columns, loss = len(values), np.zeros((len(lambdas), len(gammas)))
-    if n_columns > len(folds):
+    if n_columns > len(groups.codes):
         if not gammas.any():
             return loss + np.nan
         # The rows span few dimensions, and in all the others there is only the ridge.
         values = np.linalg.qr(values, "r")
-    members = [np.flatnonzero(folds == fold) for fold in range(folds.max() + 1)]
+    folds = [(np.flatnonzero(weights), weights) for weights in in_fold if weights.any()]
     numbers, seen = (None,) * len(values), np.ones(len(values))
-    parts = [Scatter.of(numbers, False, seen, values[:, own], groups[own]) for own in members]
+    parts = [
+        Scatter.of(
+            numbers,
+            False,
+            seen,
+            values[:, own],
+            Groups(groups.codes[own], weights[own], len(priors)),
+        )
+        for own, weights in folds
+    ]
     worth = (priors / groups.totals())[groups.codes]
-    worth *= 1 if groups.weights is None else groups.weights
 
     def of_fold(fold: int) -> Floats:
         rest = reduce(Scatter.merge, parts[:fold] + parts[fold + 1 :])
@@ -87,7 +90,9 @@ def _losses(
         freedom = np.maximum(rest.count[present] - 1, 0)
         if not freedom.any():
             return np.zeros(loss.shape)
-        scored = members[fold][:: -(-len(members[fold]) // _SCORED_ROWS)]
+        members, weights = folds[fold]
+        scored = members[:: -(-len(members) // _SCORED_ROWS)]
+        stakes = worth[scored] * weights[scored]
         gaps = values[:, scored] - rest.mean[present, :, None]
         truth = present[:, None, None] == groups.codes[scored]
         own = []
@@ -98,11 +103,11 @@ def _losses(
             scores = _scores(matrices, gaps, gammas, n_columns)
             scores += np.log(priors[present])[:, None, None]
             odds = np.exp(scores - scores.max(axis=0))
-            own.append(((odds / odds.sum(axis=0) - truth) ** 2).sum(axis=0) @ worth[scored])
+            own.append(((odds / odds.sum(axis=0) - truth) ** 2).sum(axis=0) @ stakes)
         return np.array(own)
 
     cells = len(lambdas) * groups.n_classes * len(values) * max(values.shape)
-    return sum(parallel.run(of_fold, range(len(members)), cells), loss)
+    return sum(parallel.run(of_fold, range(len(folds)), cells), loss)
 
 
 def _scores(matrices: Floats, gaps: Floats, gammas: Floats, n_columns: int) -> Floats:

@@ -7,7 +7,11 @@ import pandas as pd
 import pytest
 
 import bayesnb as nb
-from bayesnb.fitting.regularization import FOLDS, GAMMAS, LAMBDAS
+from bayesnb.data.columns import read_factor
+from bayesnb.data.containers import as_table
+from bayesnb.data.sources import Rows
+from bayesnb.fitting.dealing import FOLDS, dealt
+from bayesnb.fitting.regularization import GAMMAS, LAMBDAS
 from tests.classifiers.test_discriminant import wide
 from tests.support import close, reference_data
 
@@ -23,7 +27,7 @@ def test_the_corners_are_qda_and_lda(lambda_, method):
 def brier(formula, data, **options):
     """By refitting, on the folds that rda deals."""
     y = data[formula.split()[0]].astype("category")
-    folds = np.argsort(np.argsort(y.cat.codes.to_numpy(), kind="stable")) % FOLDS
+    folds = dealt(Rows(as_table(data), read_factor(y, "y"), None)).argmax(axis=0)
     prior, total = y.value_counts(), 0
     for fold in range(FOLDS):
         fit = nb.rda(formula, data[folds != fold], prior, **options)
@@ -44,6 +48,16 @@ def test_what_is_left_out_is_the_best_of_the_grid(formula, data, given):
     name, grid = ("lambda_", LAMBDAS) if "gamma" in given else ("gamma", GAMMAS)
     best = min(grid, key=lambda value: brier(formula, data, **given, **{name: value}))
     assert nb.rda(formula, data, **given).regularization.to_dict() == given | {name: best}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_whole_weights_give_the_choice_of_repeated_rows(seed):
+    data = reference_data("vehicle")[:120]
+    weights = np.random.default_rng(seed).integers(0, 6, len(data))
+    weighted = nb.rda("Class ~ .", data, weights=weights)
+    repeated = nb.rda("Class ~ .", data.loc[data.index.repeat(weights)])
+    assert weighted.regularization.equals(repeated.regularization)
+    close(weighted.predict(data, "raw"), repeated.predict(data, "raw"), 1e-6)
 
 
 def test_the_choice_is_shown_and_kept(tmp_path):
