@@ -19,6 +19,8 @@ from bayesnb.core.ranking import Ranking
 # "declared": listed by the user, in order. "coded": sorted by us, and meant as labels.
 # "text": sorted by us, and possibly a misread file.
 Origin = Literal["declared", "coded", "text"]
+# So few labels are sorted afresh sooner than merged in order.
+_FEW = 24
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,7 @@ class Levels:
         """Their `union`, and where in it the labels of each are, starting with these."""
         if all(self == other for other in others):
             return self, [np.arange(len(self))] * (1 + len(others))
-        if self.labels and all(map(self._is_ranked_like, others)) and self._ranking:
+        if len(self) > _FEW and all(map(self._is_ranked_like, others)) and self._ranking:
             ranking, own, added = self._ranking.with_labels(_labels_of_all(others))
             levels = replace(self, labels=ranking.labels)
             # Handed on, so that a long run of chunks never sorts or hashes all the labels again.
@@ -132,6 +134,11 @@ def _unranked_union(sides: list[Levels]) -> Levels:
     if not others:
         return first
     labels: tuple[Any, ...] = tuple(dict.fromkeys(_labels_of_all(sides)))
+    if {side.origin for side in sides} == {"text"} and not any(x.parts or x.among for x in sides):
+        # One mostly has all the labels, as where a fold lacks a rare one.
+        for side in sides:
+            if len(side.labels) == len(labels):
+                return side
     if first.parts:
         parts = tuple(starmap(Levels.union, zip(*(side.parts for side in sides), strict=True)))
         columns = zip(parts, zip(*labels, strict=True), strict=True)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import weakref
 from collections.abc import Hashable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
+from itertools import compress
 from types import NoneType
 from typing import Any, Literal
 
@@ -34,6 +35,7 @@ Kind = Literal["number", "factor", "flag", "words"]
 FLAG_LEVELS = Levels((False, True), "declared")
 _LISTED: dict[tuple[int, bool], Levels] = {}
 _SMALL_NUMBERS = 1 << 10
+_PROBED = 2000
 _NO_COLUMN = (str, Mapping, Set)
 _KIND_OF_DTYPE: dict[str, Kind] = {
     **dict.fromkeys("fiu", "number"),
@@ -64,8 +66,8 @@ class Factor:
 
     def recoded(self, positions: Ints, levels: Levels) -> Factor:
         """The same rows, with level i now at `positions[i]` of `levels`."""
-        lookup: Ints = np.full(len(positions) + 1, -1, np.min_scalar_type(-len(levels) - 1))
-        lookup[:-1] = positions
+        lookup: Ints = np.empty(len(positions) + 1, np.min_scalar_type(-len(levels) - 1))
+        lookup[:-1], lookup[-1] = positions, -1
         codes = np.empty(len(self), lookup.dtype)
         for rows in parallel.slices(len(self), parallel.BLOCK_CELLS):
             codes[rows] = lookup.take(self.codes[rows])
@@ -73,12 +75,13 @@ class Factor:
 
     def pruned(self) -> Factor:
         """Without the levels that no row has."""
-        kept = self.occurring()
-        if kept.all():
+        kept, own = self.occurring(), self.levels
+        labels = tuple(compress(own.labels, kept.tolist()))
+        if len(labels) == len(kept):
             return self
-        labels = tuple(label for label, keep in zip(self.levels.labels, kept, strict=True) if keep)
-        among = self.levels.among or self.levels.labels * (self.levels.origin == "declared")
-        return self.recoded(np.cumsum(kept) - 1, replace(self.levels, labels=labels, among=among))
+        among = own.among or own.labels * (own.origin == "declared")
+        levels = Levels(labels, own.origin, own.parts, own.ordered, among)
+        return self.recoded(kept.cumsum() - 1, levels)
 
     def take(self, rows: Ints) -> Factor:
         """Some rows, with the levels that they would have had on their own."""
@@ -105,6 +108,8 @@ def column_kind(values: Any, name: Hashable) -> Kind:
         if len(values) and isinstance(values[0], str):
             return "factor"
         objects = np.asarray(values, dtype=object)
+        if repeated := _repeated_objects(objects):
+            objects = repeated[1]
         found = infer_dtype(objects[~pd.isna(objects)])
     if found not in _KIND_OF_OBJECTS:
         raise DataError(
@@ -138,7 +143,9 @@ def read_numbers(values: Any, name: Hashable) -> np.ndarray[Any, Any]:
     if isinstance(values, np.ndarray) and values.dtype.kind in "fiub":
         return values
     if column_kind(values, name) != "factor" and not isinstance(values, Factor | Documents):
-        return pd.Series(values, copy=False).to_numpy(dtype=np.float64, na_value=np.nan)
+        is_nullable = isinstance(values, pd.arrays.IntegerArray | pd.arrays.BooleanArray)
+        cells = values if is_nullable else pd.Series(values, copy=False)
+        return cells.to_numpy(dtype=np.float64, na_value=np.nan)
     factor = read_factor(values, name).pruned()
     labels = factor.levels.labels
     if not all(isinstance(label, int | float) for label in labels):
@@ -165,8 +172,6 @@ def read_factor(values: Any, name: Hashable) -> Factor:
         codes, labels = factorize([values])
     except TypeError as error:
         raise DataError(f"Column {show(name)} holds cells that are not labels: {error}.") from None
-    if not set(map(type, labels)) <= {str, int, float, NoneType}:
-        labels = [x.item() if isinstance(x, np.generic) else x for x in labels]
     levels, labels = _levels_of(labels)
     factor = Factor(codes, levels).recoded(levels.exact_positions(labels), levels)
     if is_arrow_dictionary(values) and levels is not FLAG_LEVELS:
@@ -243,26 +248,39 @@ def factorize(columns: Sequence[Any]) -> tuple[Ints, list[Any]]:
     """
     if all(map(is_arrow_text, columns)) or is_arrow_dictionary(columns[0]):
         return arrow_codes(columns)
-    codes, labels = _factorize(np.concatenate(columns, dtype=object) if columns[1:] else columns[0])
-    return codes, labels.tolist()
+    cells = np.concatenate(columns, dtype=object) if columns[1:] else columns[0]
+    codes, distinct = _factorize(cells)
+    labels = distinct.tolist()
+    if not set(map(type, labels)) <= {str, int, float}:
+        labels = [x.item() if isinstance(x, np.generic) else x for x in labels]
+    return codes, labels
 
 
 def _factorize(values: Any) -> tuple[Ints, Any]:
-    if isinstance(values, np.ndarray) and values.dtype == object and len(values) > 10_000:
-        # Repeated labels are mostly the very same objects, whose addresses hash far faster.
-        addresses = np.frombuffer(np.ascontiguousarray(values), dtype=np.intp)
-        if values.flags.c_contiguous and len(pd.unique(addresses[:2000])) < 1000:
-            codes, distinct = pd.factorize(addresses)
-            one_row_each = np.empty(len(distinct), dtype=np.intp)
-            one_row_each[codes] = np.arange(len(codes))
-            merged, labels = pd.factorize(values[one_row_each])
-            return merged.take(codes), labels
+    values = np.asarray(values) if isinstance(values, pd.arrays.StringArray) else values
+    if repeated := _repeated_objects(values):
+        codes, labels = pd.factorize(repeated[1])
+        return codes.take(repeated[0]), labels
     is_whole = isinstance(values, np.ndarray) and values.dtype.kind == "i" and len(values)
     if is_whole and values.min() >= 0 and values.max() < _SMALL_NUMBERS:
         # They are their own codes, but for those that do not occur.
         occurs = np.bincount(values) > 0
         return (occurs.cumsum() - 1).take(values), occurs.nonzero()[0]
     return pd.factorize(values)
+
+
+def _repeated_objects(values: Any) -> tuple[Ints, Any] | None:
+    """Codes and objects, if many cells are the very same objects: addresses hash far faster."""
+    if not (isinstance(values, np.ndarray) and values.dtype == object and len(values) > _PROBED):
+        return None
+    values = np.ascontiguousarray(values)
+    addresses = np.frombuffer(values, dtype=np.intp)
+    if 2 * len(pd.unique(addresses[:_PROBED])) >= _PROBED:
+        return None
+    codes, distinct = pd.factorize(addresses)
+    one_row_each = np.empty(len(distinct), dtype=np.intp)
+    one_row_each[codes] = np.arange(len(codes))
+    return codes, values[one_row_each]
 
 
 def _levels_of(labels: list[Any]) -> tuple[Levels, list[Any]]:

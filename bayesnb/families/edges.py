@@ -93,7 +93,7 @@ def _heaps(masses: Floats, total: float, bins: int) -> Ints:
 
 def _shared(masses: Sequence[float], bins: int) -> Ints:
     """A bin for each run, and the rest to those whose bins are the fullest."""
-    counts = np.ones(len(masses), dtype=np.intp)
+    counts = np.full(len(masses), max(bins, 1) if len(masses) == 1 else 1)
     while len(masses):
         fullness = np.array(masses) / counts
         fullest = fullness >= fullness.max() * (1 - 1e-12)

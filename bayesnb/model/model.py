@@ -13,6 +13,7 @@ import pandas as pd
 
 from bayesnb.core.arrays import where
 from bayesnb.core.errors import DataError, Notes, show
+from bayesnb.data.arrow import is_arrow_text
 from bayesnb.data.containers import as_table
 from bayesnb.data.table import Table
 from bayesnb.families.base import Context, Estimate
@@ -107,14 +108,19 @@ class Model:
         return {column: term for term in reversed(self.terms.values()) for column in term.columns}
 
     @cached_property
-    def class_index(self) -> pd.Index:
-        """Not to be handed out. Apart from `class_dtype`'s, whose hash table slows every slice."""
+    def _class_index(self) -> pd.Index:
         labels = self.classes.labels
         return _text_index(labels) if set(map(type, labels)) == {str} else self.classes.index()
 
+    def class_index(self) -> pd.Index:
+        """A new one, that shares nothing which can change."""
+        # A slice of Arrow strings is a new array of cells that cannot change; NumPy's is a view.
+        classes = self._class_index
+        return classes[:] if is_arrow_text(classes.array) else classes.copy(deep=True)
+
     @cached_property
     def class_dtype(self) -> pd.CategoricalDtype:
-        return pd.CategoricalDtype(self.classes.index(), ordered=self.classes.ordered)
+        return pd.CategoricalDtype(self.class_index(), ordered=self.classes.ordered)
 
     @cached_property
     def _blank(self) -> set[Hashable]:

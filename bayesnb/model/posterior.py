@@ -9,7 +9,6 @@ import pandas as pd
 
 from bayesnb.core.arrays import Floats, Ints
 from bayesnb.core.errors import Notes
-from bayesnb.data.arrow import is_arrow_text
 from bayesnb.data.table import Table
 from bayesnb.model.evidence import each_block, refuse_far_row
 from bayesnb.model.model import Model
@@ -82,10 +81,7 @@ def _below_best(model: Model, table: Table, rows: slice, scores: Floats) -> Floa
 
 def as_frame(model: Model, values: Floats, index: pd.Index) -> pd.DataFrame:
     """Classes by rows, as a frame with a column for each class."""
-    # A slice of Arrow strings is a new array of cells that cannot change; NumPy's is a view.
-    classes = model.class_index
-    columns = classes[:] if is_arrow_text(classes.array) else classes.copy(deep=True)
-    return pd.DataFrame(values.T, index=index.view(), columns=columns, copy=False)
+    return pd.DataFrame(values.T, index=index.view(), columns=model.class_index(), copy=False)
 
 
 def as_classes(model: Model, codes: Ints, index: pd.Index) -> pd.Series[Any]:

@@ -68,6 +68,16 @@ def test_explanations_add_up_and_rows_stand_alone(fit):
     close(pd.concat([fit.predict(new.iloc[[i]], "raw") for i in range(5)]), posteriors[:5], 1e-12)
 
 
+def test_terms_that_are_read_together_score_as_they_do_apart(fit, monkeypatch):
+    new = tangled(300, seed=3).drop(columns="y")
+    new = new.mask(np.random.default_rng(0).random(new.shape) < 0.1)
+    together = fit.predict(new, "raw")
+    close(softmax(fit.explain(new).groupby("row").sum(), axis=1), together)
+    monkeypatch.setattr("bayesnb.families.adaptive.counted._TERMS_AT_ONCE", 2)
+    monkeypatch.setattr("bayesnb.core.parallel.BLOCK_CELLS", 512)
+    close(fit.predict(new, "raw"), together)
+
+
 def test_a_row_of_missing_cells_has_no_evidence(fit):
     explained = fit.explain(dict.fromkeys("uvwxfgh", np.nan)).loc[0]
     spreads = explained.drop("(prior)").diff(axis=1)["yes"]

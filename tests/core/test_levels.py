@@ -3,6 +3,7 @@
 import pickle
 
 import pandas as pd
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -15,6 +16,14 @@ PIECES = st.sampled_from([TEXT, NUMBERS, TEXT.map(str.encode)]).flatmap(
 )
 
 
+@pytest.fixture(scope="module", params=[0, 100], ids=["merged in order", "sorted afresh"])
+def either_way(request):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("bayesnb.core.levels._FEW", request.param)
+        yield
+
+
+@pytest.mark.usefixtures("either_way")
 @given(PIECES, st.sampled_from([object, "category"]))
 def test_pieces_join_to_the_levels_of_the_whole(pieces, dtype):
     def levels_of(cells):

@@ -63,7 +63,7 @@ def _one_side(
     classes, quantity = panel.classes, _quantity(panel).capitalize()
     favoured = classes[odds.argmax(axis=0)]
     if len(classes) == 2:
-        quantity += f" of {brief(panel.sheet.model.class_index[classes[1]], 16)}"
+        quantity += f" of {brief(panel.sheet.model.class_index()[classes[1]], 16)}"
         odds, seen = odds[1:], None if seen is None else seen[1:]
     if effects.has_rules(panel.term.columns):
         order = np.argsort(-telling, kind="stable")

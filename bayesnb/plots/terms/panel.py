@@ -41,7 +41,9 @@ class Sheet:
     def keys(self) -> list[Key]:
         classes = np.flatnonzero(self.model.present)
         lines, markers = "lines" in self.coloured, "markers" in self.coloured
-        keys = class_keys(self.model.class_index, classes, lines, markers) if self.coloured else []
+        keys = (
+            class_keys(self.model.class_index(), classes, lines, markers) if self.coloured else []
+        )
         return [*keys, *self.explained.values()]
 
 
@@ -96,7 +98,7 @@ class Panel:
     def describe_by_class(self, side: Side) -> None:
         """Of shaded cells with a row for each class."""
         name_cells(self.ax.xaxis, side)
-        names = self.sheet.model.class_index[self.classes]
+        names = self.sheet.model.class_index()[self.classes]
         name_ticks(self.ax.yaxis, names, limit=28, may_skip=len(names) > _NAMED_CLASSES)
         self.ax.tick_params(axis="y", length=0)
         self.describe(None, "")

@@ -79,6 +79,16 @@ def test_points_merged_too_coarsely_are_reported_unless_the_bandwidth_is_given(
     assert_like_the_whole(data, "update", monkeypatch, 0.01, kernel=True, bw=0.2)
 
 
+def test_values_are_kept_while_merged_ones_would_take_more_space(little_room):
+    def resolution(count):
+        data = pd.DataFrame({"y": 0, "x": np.random.default_rng(0).normal(size=count)})
+        fit = nb.naive_bayes("y ~ x", data, kernel=True)
+        return fit._model.summary.parts[0].summary.columns[0][0].resolution
+
+    assert resolution(8192) == 0
+    assert resolution(8193) > 0
+
+
 def test_many_tiny_chunks_give_the_fit_in_memory():
     data = rows("widening")[:600].assign(w=np.arange(600) % 3 + 1)
     for weights in (None, "w"):
