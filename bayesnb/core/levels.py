@@ -56,11 +56,24 @@ class Levels:
         return Ranking.of(self.labels, _itself) if _are_alike(self.labels) else None
 
     @cached_property
-    def _respelled(self) -> dict[tuple[bool, Hashable], int]:
-        return {
-            (isinstance(label, str), _meaning(label)): position
-            for position, label in reversed(list(enumerate(self.labels)))
-        }
+    def _text_meanings(self) -> dict[Hashable, int]:
+        return self._meanings(of_text=True)
+
+    @cached_property
+    def _other_meanings(self) -> dict[Hashable, int]:
+        return self._meanings(of_text=False)
+
+    def _meanings(self, of_text: bool) -> dict[Hashable, int]:
+        numbered = reversed(list(enumerate(self.labels)))
+        return {_meaning(label): at for at, label in numbered if isinstance(label, str) == of_text}
+
+    @cached_property
+    def _by_plain_form(self) -> dict[str, Hashable]:
+        return {plain_form(label): label for label in reversed(self.labels)}
+
+    def near_match(self, label: Hashable) -> Hashable | None:
+        """The first label that differs from `label` only by case or spacing, if at all."""
+        return self._by_plain_form.get(plain_form(label))
 
     def find(self, label: Hashable) -> int:
         """The position of `label`, or -1. The number 4 and the text "4" find each other."""
@@ -72,7 +85,8 @@ class Levels:
             if any(at < 0 for _, at in found):
                 return -1
             return self._positions.get(tuple(part.labels[at] for part, at in found), -1)
-        return self._respelled.get((not isinstance(label, str), _meaning(label)), -1)
+        respelled = self._other_meanings if isinstance(label, str) else self._text_meanings
+        return respelled.get(_meaning(label), -1) if respelled else -1
 
     def positions(self, labels: Sequence[Hashable]) -> Ints:
         """`find` for each of `labels`."""
@@ -246,12 +260,8 @@ _INVISIBLE = dict.fromkeys(map(ord, "\0\u00ad\u200b\u200e\u200f\ufeff"))
 
 def plain_form(label: Hashable, keep_case: bool = False) -> str:
     """A label without the differences that typing and saving bring in."""
-    text = unicodedata.normalize("NFKC", text_of(label)).translate(_INVISIBLE)
+    text = text_of(label)
+    if not text.isascii() or "\0" in text:
+        text = unicodedata.normalize("NFKC", text).translate(_INVISIBLE)
     text = " ".join(text.split())
     return text if keep_case else text.casefold()
-
-
-def near_match(label: Hashable, known: Iterable[Hashable]) -> Hashable | None:
-    """The known label that differs from `label` only by case or spacing."""
-    plain = plain_form(label)
-    return next((other for other in known if plain_form(other) == plain), None)

@@ -11,7 +11,7 @@ import pandas as pd
 from bayesnb.core.arrays import Floats, Ints
 from bayesnb.core.errors import DataError, Notes, show, show_all
 from bayesnb.core.immutable import Immutable
-from bayesnb.core.levels import Levels, near_match
+from bayesnb.core.levels import Levels
 from bayesnb.core.types import Column, Where
 from bayesnb.data.crosstab import count_cells
 from bayesnb.display import html
@@ -244,10 +244,10 @@ def _all_classes(predicted: Levels, actual: Levels) -> Levels:
             "have no class in common. Give both the same labels."
         )
     pairs = list(zip(predicted.labels, found, strict=True))
-    never_predicted = [label for label in actual.labels if predicted.find(label) < 0]
+    never_predicted = Levels(tuple(x for x in actual.labels if predicted.find(x) < 0), "declared")
     notes = Notes()
     for label in [label for label, at in pairs if at < 0][:_CLASSES_SHOWN]:
-        if (near := near_match(label, never_predicted)) is not None:
+        if (near := never_predicted.near_match(label)) is not None:
             notes.add(
                 "Labels that differ only by spaces or case count as different classes: {}. "
                 "Clean them if they are the same.",

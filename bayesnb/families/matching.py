@@ -8,7 +8,7 @@ import numpy as np
 
 from bayesnb.core.arrays import Ints, Mask
 from bayesnb.core.errors import Notes, show
-from bayesnb.core.levels import Levels, near_match
+from bayesnb.core.levels import Levels
 from bayesnb.data.columns import Factor
 from bayesnb.families.repairs import UNSEEN
 
@@ -26,7 +26,7 @@ def matched_codes(
     if strange.any():
         met = np.flatnonzero(strange & factor.occurring())
         for label in (factor.levels.labels[i] for i in met):
-            near = near_match(label, levels.labels) if notes.would_list(UNSEEN) else None
+            near = levels.near_match(label) if notes.would_list(UNSEEN) else None
             hint = "" if near is None or near == label else f" (did you mean {show(near)}?)"
             notes.add(UNSEEN, f"{show(label)} in {show(name)}{hint}")
     return factor.recoded(np.where(strange, -1, positions), levels).codes

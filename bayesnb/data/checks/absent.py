@@ -7,7 +7,7 @@ import re
 from collections.abc import Hashable, Sequence
 
 from bayesnb.core.errors import DataError, show, show_all
-from bayesnb.core.levels import near_match, plain_form
+from bayesnb.core.levels import Levels, plain_form
 
 _SEPARATORS = ";\t|, "
 # What pandas and Polars call a column whose cell in the header is empty.
@@ -28,7 +28,7 @@ def absent_column(
 def _cause(
     name: Hashable, columns: Sequence[Hashable], first_rows: Sequence[Sequence[object]]
 ) -> str:
-    near = near_match(name, columns)
+    near = Levels(tuple(columns), "declared").near_match(name)
     if near == f" {name}" and all(str(x).startswith(" ") for x in columns[1:]):
         return "A space follows each separator: read the file with skipinitialspace=True."
     if near is not None:
