@@ -81,7 +81,7 @@ class _ConditionalEstimate(CellLookup):
         self._family, self._tally, self._laplace = family, tally, family.child.laplace or 0
         # All tables lie side by side, line after line. A line is one level of the parent, after
         # a top one for the class alone. It starts with an empty cell for a missing child.
-        heights, widths = np.array([x.shape[1:] for x in tally.counts]).T
+        heights, widths = np.array([x.shape[1:] for x in tally.counts], np.intp).T
         edges, lengths = starts_of(heights * widths), widths.repeat(heights)
         starts, tops = lengths.cumsum() - lengths, heights.cumsum() - heights
         counts = np.concatenate([x.reshape(len(x), -1) for x in tally.counts], axis=1)

@@ -124,7 +124,8 @@ class Scatter(Summary):
 
     def level_totals(self, j: int) -> Floats:
         start = sum(map(width, self.levels[:j]))
-        return self.count @ self.mean[:, start : start + width(self.levels[j])]
+        totals: Floats = self.count @ self.mean[:, start : start + width(self.levels[j])]
+        return totals
 
 
 def _are_products(matrices: Floats) -> bool:
