@@ -12,9 +12,12 @@ import pandas as pd
 
 from bayesnb.core import parallel
 from bayesnb.data.arrow import arrow_column, is_polars, labels_of, require_pyarrow
-from bayesnb.data.columns import Kind, dtype_kind, plain, unwrapped
+from bayesnb.data.columns import Kind, all_plain_numbers, dtype_kind, plain, unwrapped
 from bayesnb.data.matrices import sparse_matrix
 from bayesnb.data.table import Table
+
+# So few columns are read one by one sooner than found together.
+_FEW = 16
 
 
 class _ColumnTable(Table):
@@ -65,11 +68,37 @@ class FrameTable(_ColumnTable):
         simple = np.ndarray, pd.Categorical
         return [x if type(x) in simple else plain(x) for x in map(self._array_at, positions)]
 
+    def _dtype_kinds(self, positions: list[int]) -> list[Kind | None]:
+        if (matrix := _held_together(self._frame, positions)) is None:
+            return super()._dtype_kinds(positions)
+        return [dtype_kind(matrix.dtype)] * len(positions)
+
+    def _source(self, positions: list[int]) -> Any:
+        matrix = _held_together(self._frame, positions)
+        return super()._source(positions) if matrix is None else matrix
+
     def to_frame(self) -> pd.DataFrame:
         return self._frame
 
     def detached(self) -> FrameTable:
         return FrameTable(self._frame.copy(), self._has_labels)
+
+
+def _held_together(frame: pd.DataFrame, positions: list[int]) -> Any:
+    """A view of these columns by rows, if pandas has them in order in one matrix of numbers.
+
+    Its public `to_numpy` does not tell whether it would have to copy them all.
+    """
+    store: Any = getattr(frame, "_mgr", None)
+    if len(positions) <= _FEW or not hasattr(store, "blklocs"):
+        return None
+    holder, first = store.blknos[positions[0]], store.blklocs[positions[0]]
+    matrix = store.blocks[holder].values
+    if not all_plain_numbers([matrix]) or len(matrix) < first + len(positions):
+        return None
+    is_next = store.blklocs.take(positions) == np.arange(first, first + len(positions))
+    is_next &= store.blknos.take(positions) == holder
+    return matrix[first : first + len(positions)] if is_next.all() else None
 
 
 class ArrowTable(_ColumnTable):

@@ -5,7 +5,9 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from itertools import chain, starmap
+from operator import iadd
 from typing import TypeVar
 
 import numpy as np
@@ -24,6 +26,8 @@ from bayesnb.summaries.sums import Sums, remainder
 
 Arrays = TypeVar("Arrays", bound=ArraySummary)
 _MOST_GRID_POINTS = 5000
+# A strip of fewer rows is mostly Python, where threads only wait for each other.
+_ROWS_WORTH_SHARING = 800
 
 
 def summarize_blocks(
@@ -175,10 +179,9 @@ class NumericEstimate(Estimate):
             return self.score(block, Adder(block, weights))
 
         def score(rows: slice) -> Floats:
-            scores = of_strip(rows, strips[0])
-            for strip in strips[1:]:
-                scores += of_strip(rows, strip)
-            return scores
+            # Wide data may be a single block of rows, and then its strips share the cores.
+            cells = numbers.cells if numbers.n_rows >= _ROWS_WORTH_SHARING else 0
+            return parallel.fold(partial(of_strip, rows), strips, cells, iadd)
 
         return Scorer(score, numbers.block_rows, numbers.cells)
 
