@@ -28,6 +28,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import StratifiedKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from threadpoolctl import threadpool_limits
 
 import bayesnb as nb
 from tests.benchmarks.peers import rscript
@@ -160,7 +161,10 @@ def main():
     models = {name: x for name, x in MODELS.items() if x is not khiops or find_spec("khiops")}
     warnings.simplefilter("ignore", nb.BayesnbWarning)
     packages = ["numpy", "scikit-learn", *["khiops"] * ("Khiops" in models)]
-    text = compared(loaders, models)
+    # Idle threads, and Khiops's idle processes, spin, which would count as their CPU time.
+    os.environ["KHIOPS_PROC_NUMBER"] = "1"
+    with threadpool_limits(1):
+        text = compared(loaders, models)
     text += "\n\nWith " + ", ".join(f"{name} {version(name)}" for name in packages) + "."
     print(text)
     if arguments.publish:
