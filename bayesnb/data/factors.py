@@ -48,7 +48,8 @@ def read_factors(columns: Sequence[Any], names: Sequence[Hashable]) -> list[Fact
             return _read_together(own) if own[1:] else [read_factor(own[0], names[group[0]])]
 
         work = n_rows * sum([_ARROW_CELL if is_arrow_text(found[j]) else 1 for j in uncoded])
-        for j, factor in zip(chain(*groups), chain(*parallel.run(read, groups, work)), strict=True):
+        coded = parallel.run(read, groups, work) if groups[1:] else map(read, groups)
+        for j, factor in zip(chain(*groups), chain(*coded), strict=True):
             found[j] = factor
     return list(map(read_factor, found, names))
 
